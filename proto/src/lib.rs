@@ -1,0 +1,1 @@
+//! Terraform's value model and wire protocols.

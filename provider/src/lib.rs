@@ -1,0 +1,1 @@
+//! A Terraform provider of corner cases.

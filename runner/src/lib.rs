@@ -1,0 +1,1 @@
+//! Drives Terraform and OpenTofu through scenarios and checks what they plan and apply.
