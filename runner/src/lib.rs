@@ -3,7 +3,9 @@
 //! Data flows one way: a scenario is driven, which gives observations; checks turn those into results; reports read
 //! only results.
 
+pub mod engine;
 pub mod exit;
 pub mod interrupt;
 pub mod process;
+pub mod results;
 pub mod suggest;

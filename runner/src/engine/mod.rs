@@ -1,0 +1,77 @@
+//! Engines: naming Terraform and OpenTofu releases, finding them here, and fetching them.
+
+mod cache;
+mod conda;
+mod constraint;
+mod error;
+mod http;
+mod local;
+mod official;
+mod probe;
+mod release;
+mod resolve;
+mod selector;
+mod spec;
+mod verify;
+
+use std::fmt;
+use std::io::Write;
+use std::path::PathBuf;
+
+pub use error::{Error, ParseError};
+pub use official::{Signer, platform};
+pub use release::{Product, Release};
+pub use resolve::Engines;
+pub use selector::Selector;
+pub use spec::Spec;
+
+/// A CLI that is ready to run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Engine {
+    pub release: Release,
+    /// Absolute, and the real binary where a shim was named.
+    pub path: PathBuf,
+    /// Where it came from, for results.
+    pub origin: String,
+    /// The value of `-e` that selects this engine again.
+    pub spec: String,
+}
+
+/// Where published releases come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Source {
+    /// The publishers' own builds, with checksum and signature verified
+    Official,
+    /// conda-forge's builds, through `micromamba`
+    CondaForge,
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Source::Official => "official",
+            Source::CondaForge => "conda-forge",
+        })
+    }
+}
+
+// Not a doc comment, which clap would show as the description of each command that has these.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct SourceArgs {
+    /// Where releases come from [default: official, or conda-forge if that cannot be reached]
+    #[arg(long, env = "TFCORNER_SOURCE", value_name = "SOURCE")]
+    pub source: Option<Source>,
+
+    /// Fetch official releases from this mirror; signatures are still verified
+    #[arg(long, env = "TFCORNER_MIRROR", hide_env_values = true, value_name = "URL")]
+    pub mirror: Option<String>,
+
+    /// The cache, if not `TFCORNER_CACHE_DIR` or the usual place.
+    #[arg(skip)]
+    pub cache_dir: Option<PathBuf>,
+}
+
+/// Tells the user why a run has not begun. A closed stderr is no reason to stop.
+fn notice(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
