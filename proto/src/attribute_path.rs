@@ -15,26 +15,19 @@ impl From<&Path> for tfplugin6::AttributePath {
             Step::Key(key) => Some(Selector::ElementKeyString(key.clone())),
             Step::Index(index) => i64::try_from(*index).ok().map(Selector::ElementKeyInt),
         });
-        let steps = selectors.map(|selector| attribute_path::Step {
-            selector: Some(selector),
-        });
-        Self {
-            steps: steps.collect(),
-        }
+        let steps = selectors.map(|selector| attribute_path::Step { selector: Some(selector) });
+        Self { steps: steps.collect() }
     }
 }
 
 impl From<&tfplugin6::AttributePath> for Path {
     fn from(path: &tfplugin6::AttributePath) -> Self {
         use tfplugin6::attribute_path::step::Selector;
-        let steps = path
-            .steps
-            .iter()
-            .map_while(|step| match step.selector.as_ref()? {
-                Selector::AttributeName(name) => Some(Step::Attribute(name.clone())),
-                Selector::ElementKeyString(key) => Some(Step::Key(key.clone())),
-                Selector::ElementKeyInt(position) => index(*position),
-            });
+        let steps = path.steps.iter().map_while(|step| match step.selector.as_ref()? {
+            Selector::AttributeName(name) => Some(Step::Attribute(name.clone())),
+            Selector::ElementKeyString(key) => Some(Step::Key(key.clone())),
+            Selector::ElementKeyInt(position) => index(*position),
+        });
         Path(steps.collect())
     }
 }
@@ -42,14 +35,11 @@ impl From<&tfplugin6::AttributePath> for Path {
 impl From<&runtime::AttributePath> for Path {
     fn from(path: &runtime::AttributePath) -> Self {
         use runtime::attribute_path::step::Selector;
-        let steps = path
-            .steps
-            .iter()
-            .map_while(|step| match step.selector.as_ref()? {
-                Selector::AttributeName(name) => Some(Step::Attribute(name.clone())),
-                Selector::ElementKeyString(key) => Some(Step::Key(key.clone())),
-                Selector::ElementKeyInt(position) => index(*position),
-            });
+        let steps = path.steps.iter().map_while(|step| match step.selector.as_ref()? {
+            Selector::AttributeName(name) => Some(Step::Attribute(name.clone())),
+            Selector::ElementKeyString(key) => Some(Step::Key(key.clone())),
+            Selector::ElementKeyInt(position) => index(*position),
+        });
         Path(steps.collect())
     }
 }
@@ -57,17 +47,14 @@ impl From<&runtime::AttributePath> for Path {
 impl From<&planfile::Path> for Path {
     fn from(path: &planfile::Path) -> Self {
         use planfile::path::step::Selector;
-        let steps = path
-            .steps
-            .iter()
-            .map_while(|step| match step.selector.as_ref()? {
-                Selector::AttributeName(name) => Some(Step::Attribute(name.clone())),
-                Selector::ElementKey(key) => match msgpack::decode_untyped(&key.msgpack).ok()? {
-                    Value::String(key) => Some(Step::Key(key.to_string())),
-                    Value::Number(position) => index(position.to_i64()?),
-                    _ => None,
-                },
-            });
+        let steps = path.steps.iter().map_while(|step| match step.selector.as_ref()? {
+            Selector::AttributeName(name) => Some(Step::Attribute(name.clone())),
+            Selector::ElementKey(key) => match msgpack::decode_untyped(&key.msgpack).ok()? {
+                Value::String(key) => Some(Step::Key(key.to_string())),
+                Value::Number(position) => index(position.to_i64()?),
+                _ => None,
+            },
+        });
         Path(steps.collect())
     }
 }

@@ -17,17 +17,14 @@ fn check(value: &Value, ty: &Type, depth: usize) -> Result<(), Error> {
     match (value, ty) {
         (_, Type::Dynamic) => check_alone(value, depth),
         (Value::Null(own) | Value::Unknown(own, _), _) => agree(own, ty),
-        (Value::Bool(_), Type::Bool)
-        | (Value::Number(_), Type::Number)
-        | (Value::String(_), Type::String) => Ok(()),
+        (Value::Bool(_), Type::Bool) | (Value::Number(_), Type::Number) | (Value::String(_), Type::String) => Ok(()),
         (Value::List(_, elements), Type::List(_))
         | (Value::Set(_, elements), Type::Set(_))
         | (Value::Tuple(elements), Type::Tuple(_)) => {
             ty.admit_length(elements.len())?;
             let depth = descend(depth)?;
             for (index, element) in elements.iter().enumerate() {
-                check(element, ty.at_index(index), depth)
-                    .map_err(|e| e.within(Step::Index(index)))?;
+                check(element, ty.at_index(index), depth).map_err(|e| e.within(Step::Index(index)))?;
             }
             Ok(())
         }
@@ -51,23 +48,17 @@ fn check_alone(value: &Value, depth: usize) -> Result<(), Error> {
 }
 
 fn agree(own: &Type, wanted: &Type) -> Result<(), Error> {
-    if compatible(own, wanted) {
-        Ok(())
-    } else {
-        Err(Error::mismatch(&wanted.to_string(), &own.to_string()))
-    }
+    if compatible(own, wanted) { Ok(()) } else { Err(Error::mismatch(&wanted.to_string(), &own.to_string())) }
 }
 
 fn compatible(a: &Type, b: &Type) -> bool {
     match (a, b) {
         _ if a == b => true,
         (Type::Dynamic, _) | (_, Type::Dynamic) => true,
-        (Type::List(a), Type::List(b))
-        | (Type::Set(a), Type::Set(b))
-        | (Type::Map(a), Type::Map(b)) => compatible(a, b),
-        (Type::Tuple(a), Type::Tuple(b)) => {
-            a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| compatible(a, b))
+        (Type::List(a), Type::List(b)) | (Type::Set(a), Type::Set(b)) | (Type::Map(a), Type::Map(b)) => {
+            compatible(a, b)
         }
+        (Type::Tuple(a), Type::Tuple(b)) => a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| compatible(a, b)),
         (Type::Object(a), Type::Object(b)) => {
             a.keys().eq(b.keys()) && a.values().zip(b.values()).all(|(a, b)| compatible(a, b))
         }
@@ -88,10 +79,9 @@ impl Type {
 
     pub(super) fn admit_length(&self, length: usize) -> Result<(), Error> {
         match self {
-            Self::Tuple(types) if types.len() != length => Err(Error::new(format!(
-                "expected {} elements, found {length}",
-                types.len()
-            ))),
+            Self::Tuple(types) if types.len() != length => {
+                Err(Error::new(format!("expected {} elements, found {length}", types.len())))
+            }
             _ => Ok(()),
         }
     }
@@ -116,9 +106,9 @@ impl Type {
 
     pub(super) fn at_key(&self, key: &str) -> Result<&Type, Error> {
         match self {
-            Self::Object(types) => types
-                .get(key)
-                .ok_or_else(|| Error::new("there is no such attribute").within(self.step(key))),
+            Self::Object(types) => {
+                types.get(key).ok_or_else(|| Error::new("there is no such attribute").within(self.step(key)))
+            }
             _ => Ok(self.element().unwrap_or(&Self::Dynamic)),
         }
     }

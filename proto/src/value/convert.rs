@@ -34,13 +34,7 @@ fn leaf(value: &Value, ty: &Type) -> Result<Value, Error> {
                 return Ok(Value::Unknown(ty.clone(), refinement.clone()));
             }
             let not_null = refinement.not_null;
-            Ok(Value::refined(
-                ty.clone(),
-                Refinement {
-                    not_null,
-                    ..Refinement::default()
-                },
-            ))
+            Ok(Value::refined(ty.clone(), Refinement { not_null, ..Refinement::default() }))
         }
         (Value::Bool(flag), Type::String) => Ok(flag.to_string().into()),
         (Value::Number(number), Type::String) => Ok(number.to_string().into()),
@@ -48,9 +42,7 @@ fn leaf(value: &Value, ty: &Type) -> Result<Value, Error> {
         (Value::String(text), Type::Bool) => match &**text {
             "true" | "1" => Ok(true.into()),
             "false" | "0" => Ok(false.into()),
-            _ => Err(Error::new(
-                r#"expected a bool, or the string "true" or "false""#,
-            )),
+            _ => Err(Error::new(r#"expected a bool, or the string "true" or "false""#)),
         },
         _ => value.conforms(ty).map(|()| value.clone()),
     }
@@ -83,8 +75,8 @@ fn settle<'a>(ty: &Type, elements: impl Iterator<Item = &'a Value>) -> Result<Ty
         return Ok(ty.clone());
     };
     let own: Vec<_> = elements.map(Value::ty).collect();
-    let element = fill(element, own.iter().collect())
-        .ok_or_else(|| Error::new("all elements must have the same type"))?;
+    let element =
+        fill(element, own.iter().collect()).ok_or_else(|| Error::new("all elements must have the same type"))?;
     Ok(match ty {
         Type::List(_) => Type::list(element),
         Type::Set(_) => Type::set(element),
@@ -103,17 +95,12 @@ fn fill(wanted: &Type, mut given: Vec<&Type>) -> Option<Type> {
         Type::Map(element) => Type::map(fill(element, all_parts())?),
         Type::Tuple(elements) => {
             let at = |index| given.iter().map(|ty| ty.at_index(index)).collect();
-            let filled = elements
-                .iter()
-                .enumerate()
-                .map(|(index, ty)| fill(ty, at(index)));
+            let filled = elements.iter().enumerate().map(|(index, ty)| fill(ty, at(index)));
             Type::Tuple(filled.collect::<Option<_>>()?)
         }
         Type::Object(attributes) => {
             let at = |name| given.iter().filter_map(|ty| ty.at_key(name).ok()).collect();
-            let filled = attributes
-                .iter()
-                .map(|(name, ty)| Some((name, fill(ty, at(name))?)));
+            let filled = attributes.iter().map(|(name, ty)| Some((name, fill(ty, at(name))?)));
             Type::object(filled.collect::<Option<Vec<_>>>()?)
         }
         _ => wanted.clone(),
@@ -143,9 +130,7 @@ fn outline(given: &[&Type]) -> Option<Type> {
         _ if all(&Type::is_sequence) => Type::list(Type::Dynamic),
         _ if all(&Type::is_mapping) => Type::map(Type::Dynamic),
         _ if all(&|ty| ty == first) => first.clone(),
-        _ if all(&|ty| !ty.is_sequence() && !ty.is_mapping()) && given.contains(&&Type::String) => {
-            Type::String
-        }
+        _ if all(&|ty| !ty.is_sequence() && !ty.is_mapping()) && given.contains(&&Type::String) => Type::String,
         _ => return None,
     })
 }

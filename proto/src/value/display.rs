@@ -8,24 +8,14 @@ use super::{Marked, Path, Refinement, Step, Type, Value};
 /// On one line, or indented with `{:#}`.
 impl Display for Value {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Printer {
-            f,
-            sensitive: &BTreeSet::new(),
-            path: Vec::new(),
-        }
-        .value(self)
+        Printer { f, sensitive: &BTreeSet::new(), path: Vec::new() }.value(self)
     }
 }
 
 /// As for a value, with `(sensitive)` in place of each marked part.
 impl Display for Marked {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        Printer {
-            f,
-            sensitive: &self.sensitive,
-            path: Vec::new(),
-        }
-        .value(&self.value)
+        Printer { f, sensitive: &self.sensitive, path: Vec::new() }.value(&self.value)
     }
 }
 
@@ -49,9 +39,7 @@ impl Printer<'_, '_> {
             Value::String(text) => write!(self.f, "{}", Quoted(text)),
             Value::List(_, elements) | Value::Tuple(elements) => self.elements("[", elements, "]"),
             Value::Set(_, elements) => self.elements("toset([", elements, "])"),
-            Value::Map(_, entries) | Value::Object(entries) if entries.is_empty() => {
-                self.f.write_str("{}")
-            }
+            Value::Map(_, entries) | Value::Object(entries) if entries.is_empty() => self.f.write_str("{}"),
             Value::Map(_, entries) | Value::Object(entries) => {
                 self.f.write_char('{')?;
                 for (position, (key, value)) in entries.iter().enumerate() {
@@ -101,24 +89,14 @@ impl Display for Refinement {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let mut promises = Vec::new();
         promises.extend(self.not_null.then(|| "not_null = true".to_owned()));
-        promises.extend(
-            self.prefix
-                .iter()
-                .map(|prefix| format!("prefix = {}", Quoted(prefix))),
-        );
+        promises.extend(self.prefix.iter().map(|prefix| format!("prefix = {}", Quoted(prefix))));
         for (name, bound) in [("min", &self.min), ("max", &self.max)] {
             let Some(bound) = bound else { continue };
             promises.push(format!("{name} = {}", bound.value));
             promises.extend((!bound.inclusive).then(|| format!("{name}_inclusive = false")));
         }
-        promises.extend(
-            self.min_length
-                .map(|length| format!("min_length = {length}")),
-        );
-        promises.extend(
-            self.max_length
-                .map(|length| format!("max_length = {length}")),
-        );
+        promises.extend(self.min_length.map(|length| format!("min_length = {length}")));
+        promises.extend(self.max_length.map(|length| format!("max_length = {length}")));
         write!(f, "{{ {} }}", promises.join(", "))
     }
 }
@@ -145,12 +123,7 @@ impl Display for Type {
             Type::Object(attributes) => {
                 f.write_str("object({")?;
                 for (index, (name, ty)) in attributes.iter().enumerate() {
-                    write!(
-                        f,
-                        "{}{} = {ty}",
-                        if index == 0 { " " } else { ", " },
-                        Key(name)
-                    )?;
+                    write!(f, "{}{} = {ty}", if index == 0 { " " } else { ", " }, Key(name))?;
                 }
                 f.write_str(" })")
             }
@@ -163,8 +136,7 @@ pub(super) fn is_identifier_part(c: char) -> bool {
 }
 
 pub(super) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && name.chars().all(is_identifier_part)
+    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && name.chars().all(is_identifier_part)
 }
 
 /// The key of an entry, quoted where a bare word would be read as something else.
@@ -203,8 +175,5 @@ pub(super) fn unquote(text: &str) -> Option<(String, &str)> {
     // The escapes that `Quoted` writes are JSON's, but for the doubled template marks.
     let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
     let string = strings.next()?.ok()?;
-    Some((
-        string.replace("$${", "${").replace("%%{", "%{"),
-        &text[strings.byte_offset()..],
-    ))
+    Some((string.replace("$${", "${").replace("%%{", "%{"), &text[strings.byte_offset()..]))
 }

@@ -7,6 +7,10 @@ use super::{Path, Step};
 /// How deeply values and types may nest. The engines have been seen to handle 400 levels.
 pub const MAX_DEPTH: usize = 512;
 
+/// The stack to give a thread that handles values. At [`MAX_DEPTH`] a debug build takes up to
+/// 3 MiB in this crate alone, more than a new thread has by default.
+pub const STACK_SIZE: usize = 16 << 20;
+
 /// A fault in a value or its encoding. Messages name types and keys but never quote a value,
 /// which may be sensitive.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,10 +22,7 @@ pub struct Error {
 impl Error {
     /// A fault in the value as a whole.
     pub fn new(message: impl Into<String>) -> Self {
-        Self {
-            path: Path::default(),
-            message: message.into(),
-        }
+        Self { path: Path::default(), message: message.into() }
     }
 
     /// The same fault, seen from the value that holds this one at `step`.
@@ -38,13 +39,7 @@ impl Error {
 
 /// The depth of the children of a value at `depth`.
 pub(super) fn descend(depth: usize) -> Result<usize, Error> {
-    if depth < MAX_DEPTH {
-        Ok(depth + 1)
-    } else {
-        Err(Error::new(format!(
-            "nested more than {MAX_DEPTH} levels deep"
-        )))
-    }
+    if depth < MAX_DEPTH { Ok(depth + 1) } else { Err(Error::new(format!("nested more than {MAX_DEPTH} levels deep"))) }
 }
 
 impl fmt::Display for Error {

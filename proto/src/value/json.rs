@@ -33,9 +33,7 @@ fn check_nesting(bytes: &[u8]) -> Result<(), Error> {
             _ => {}
         }
         if depth > MAX_NESTING {
-            return Err(Error::new(format!(
-                "JSON nested more than {MAX_NESTING} levels deep, at byte {offset}"
-            )));
+            return Err(Error::new(format!("JSON nested more than {MAX_NESTING} levels deep, at byte {offset}")));
         }
         offset += 1;
     }
@@ -70,9 +68,7 @@ pub fn untyped(tree: &Json) -> Result<Value, Error> {
 }
 
 fn write(value: &Value, ty: Option<&Type>, depth: usize) -> Result<Json, Error> {
-    if ty == Some(&Type::Dynamic)
-        && !matches!(value, Value::Null(Type::Dynamic) | Value::Unknown(..))
-    {
+    if ty == Some(&Type::Dynamic) && !matches!(value, Value::Null(Type::Dynamic) | Value::Unknown(..)) {
         return wrap(value, depth);
     }
     if let Some(elements) = value.elements() {
@@ -109,9 +105,7 @@ fn write_leaf(value: &Value) -> Result<Json, Error> {
         Value::String(text) => Ok(Json::from(&**text)),
         Value::Number(number) => {
             let digits = number.to_string().parse();
-            digits
-                .map(Json::Number)
-                .map_err(|_| Error::new("JSON cannot hold an infinity"))
+            digits.map(Json::Number).map_err(|_| Error::new("JSON cannot hold an infinity"))
         }
         _ => Err(Error::new("JSON cannot hold an unknown value")),
     }
@@ -120,12 +114,8 @@ fn write_leaf(value: &Value) -> Result<Json, Error> {
 fn read(tree: &Json, ty: Option<&Type>, depth: usize) -> Result<Value, Error> {
     match tree {
         Json::Object(fields) if ty == Some(&Type::Dynamic) => unwrap(fields, depth),
-        Json::Array(trees) if ty.is_none_or(Type::is_sequence) => {
-            sequence(trees, ty, descend(depth)?)
-        }
-        Json::Object(trees) if ty.is_none_or(Type::is_mapping) => {
-            mapping(trees, ty, descend(depth)?)
-        }
+        Json::Array(trees) if ty.is_none_or(Type::is_sequence) => sequence(trees, ty, descend(depth)?),
+        Json::Object(trees) if ty.is_none_or(Type::is_mapping) => mapping(trees, ty, descend(depth)?),
         _ => read_leaf(tree, ty),
     }
 }
@@ -153,11 +143,7 @@ fn sequence(trees: &[Json], ty: Option<&Type>, depth: usize) -> Result<Value, Er
     Ok(shape.sequence(elements))
 }
 
-fn mapping(
-    trees: &serde_json::Map<String, Json>,
-    ty: Option<&Type>,
-    depth: usize,
-) -> Result<Value, Error> {
+fn mapping(trees: &serde_json::Map<String, Json>, ty: Option<&Type>, depth: usize) -> Result<Value, Error> {
     let shape = ty.unwrap_or(&Type::Dynamic);
     let mut entries = BTreeMap::new();
     for (key, tree) in trees {
@@ -170,9 +156,7 @@ fn mapping(
         && entries.len() < attributes.len()
     {
         for (name, ty) in attributes.iter() {
-            entries
-                .entry(name.clone())
-                .or_insert_with(|| Value::Null(ty.clone()));
+            entries.entry(name.clone()).or_insert_with(|| Value::Null(ty.clone()));
         }
     }
     shape.mapping(entries)

@@ -20,23 +20,15 @@ impl Marked {
     /// The part at `path`, with the marks that cover it or lie inside it.
     pub fn at(&self, path: &Path) -> Option<Marked> {
         let value = self.value.at(path)?.clone();
-        let inside = self
-            .sensitive
-            .range::<Path, _>(path..)
-            .take_while(|mark| mark.starts_with(path));
+        let inside = self.sensitive.range::<Path, _>(path..).take_while(|mark| mark.starts_with(path));
         let inside = inside.map(|mark| Path(mark.0[path.0.len()..].to_vec()));
-        let sensitive = inside
-            .chain(self.is_sensitive(path).then(Path::default))
-            .collect();
+        let sensitive = inside.chain(self.is_sensitive(path).then(Path::default)).collect();
         Some(Marked { value, sensitive })
     }
 }
 
 impl From<Value> for Marked {
     fn from(value: Value) -> Self {
-        Self {
-            value,
-            sensitive: BTreeSet::new(),
-        }
+        Self { value, sensitive: BTreeSet::new() }
     }
 }

@@ -18,7 +18,7 @@ mod ty;
 
 use std::collections::BTreeMap;
 
-pub use error::{Error, MAX_DEPTH};
+pub use error::{Error, MAX_DEPTH, STACK_SIZE};
 pub use marked::Marked;
 pub use number::Number;
 pub use path::{Path, Step};
@@ -72,11 +72,7 @@ impl Value {
     /// An object, its names normalised to NFC.
     pub fn object<K: Into<String>>(attributes: impl IntoIterator<Item = (K, Value)>) -> Self {
         let attributes = attributes.into_iter();
-        Self::Object(
-            attributes
-                .map(|(name, value)| (text::nfc(name.into()), value))
-                .collect(),
-        )
+        Self::Object(attributes.map(|(name, value)| (text::nfc(name.into()), value)).collect())
     }
 
     /// The value's own type.
@@ -142,9 +138,7 @@ impl Value {
     /// The elements of a list, set or tuple.
     pub fn elements(&self) -> Option<&[Value]> {
         match self {
-            Self::List(_, elements) | Self::Set(_, elements) | Self::Tuple(elements) => {
-                Some(elements)
-            }
+            Self::List(_, elements) | Self::Set(_, elements) | Self::Tuple(elements) => Some(elements),
             _ => None,
         }
     }
@@ -172,19 +166,15 @@ impl Value {
 
     /// As [`Value::at`]. After a change inside a set, rebuild it with [`Value::set`].
     pub fn at_mut(&mut self, path: &Path) -> Option<&mut Value> {
-        path.0
-            .iter()
-            .try_fold(self, |value, step| match (value, step) {
-                (
-                    Self::Map(_, entries) | Self::Object(entries),
-                    Step::Attribute(name) | Step::Key(name),
-                ) => entries.get_mut(name),
-                (
-                    Self::List(_, elements) | Self::Set(_, elements) | Self::Tuple(elements),
-                    Step::Index(index),
-                ) => elements.get_mut(*index),
-                _ => None,
-            })
+        path.0.iter().try_fold(self, |value, step| match (value, step) {
+            (Self::Map(_, entries) | Self::Object(entries), Step::Attribute(name) | Step::Key(name)) => {
+                entries.get_mut(name)
+            }
+            (Self::List(_, elements) | Self::Set(_, elements) | Self::Tuple(elements), Step::Index(index)) => {
+                elements.get_mut(*index)
+            }
+            _ => None,
+        })
     }
 }
 

@@ -30,10 +30,7 @@ enum Extent {
 
 impl Number {
     fn finite(decimal: BigDecimal) -> Self {
-        Self {
-            extent: Extent::Finite(decimal),
-            was_float: false,
-        }
+        Self { extent: Extent::Finite(decimal), was_float: false }
     }
 
     /// The number that the engines take a float for: a whole one exactly, a fraction by its
@@ -45,10 +42,7 @@ impl Number {
             _ if float.fract() == 0.0 => Extent::Finite(BigDecimal::from_f64(float)?),
             _ => Extent::Finite(float.to_string().parse().ok()?),
         };
-        Some(Self {
-            extent,
-            was_float: true,
-        })
+        Some(Self { extent, was_float: true })
     }
 
     /// The digits, unless the number is infinite.
@@ -61,9 +55,7 @@ impl Number {
 
     /// The number, if it is whole and fits.
     pub fn to_i64(&self) -> Option<i64> {
-        self.as_decimal()
-            .filter(|decimal| decimal.is_integer())?
-            .to_i64()
+        self.as_decimal().filter(|decimal| decimal.is_integer())?.to_i64()
     }
 
     /// The float to send for this number, if sending one loses nothing.
@@ -84,32 +76,19 @@ impl FromStr for Number {
         let invalid = || Error::new("expected a decimal number");
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         if matches!(unsigned, "Inf" | "inf" | "Infinity") {
-            let infinity = Self {
-                extent: Extent::Infinity,
-                was_float: false,
-            };
-            return Ok(if text.starts_with('-') {
-                -infinity
-            } else {
-                infinity
-            });
+            let infinity = Self { extent: Extent::Infinity, was_float: false };
+            return Ok(if text.starts_with('-') { -infinity } else { infinity });
         }
         let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
         let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
         // The decimal parser alone would also take `1_000` and `.-1`.
-        if !whole
-            .bytes()
-            .chain(fraction.bytes())
-            .all(|byte| byte.is_ascii_digit())
-        {
+        if !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
             return Err(invalid());
         }
         let exponent = i128::from_str(exponent).map_err(|_| invalid())?;
         let written = (whole.len().max(1) + fraction.len()) as u128;
         if written + exponent.unsigned_abs() > MAX_DIGITS.into() {
-            return Err(Error::new(format!(
-                "a number may have at most {MAX_DIGITS} digits"
-            )));
+            return Err(Error::new(format!("a number may have at most {MAX_DIGITS} digits")));
         }
         text.parse().map(Self::finite).map_err(|_| invalid())
     }

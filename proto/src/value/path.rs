@@ -91,11 +91,8 @@ impl FromStr for Path {
         let mut steps = Vec::new();
         let mut rest = text;
         while !rest.is_empty() {
-            let (step, after) = first_step(rest, steps.is_empty()).ok_or_else(|| {
-                Error::new(format!(
-                    "`{text}` is not a path: write it like `rule[0].tags[\"name\"]`"
-                ))
-            })?;
+            let (step, after) = first_step(rest, steps.is_empty())
+                .ok_or_else(|| Error::new(format!("`{text}` is not a path: write it like `rule[0].tags[\"name\"]`")))?;
             steps.push(step);
             rest = after;
         }

@@ -40,10 +40,7 @@ impl Refinement {
         } else {
             return Ok(());
         };
-        Err(Error::new(format!(
-            "{promise} cannot be promised for {}",
-            ty.kind()
-        )))
+        Err(Error::new(format!("{promise} cannot be promised for {}", ty.kind())))
     }
 }
 

@@ -16,20 +16,12 @@ fn is_normal(text: &str) -> bool {
 
 /// Normalises a map key or attribute name.
 pub(super) fn nfc(text: String) -> String {
-    if is_normal(&text) {
-        text
-    } else {
-        text.nfc().collect()
-    }
+    if is_normal(&text) { text } else { text.nfc().collect() }
 }
 
 impl From<&str> for Text {
     fn from(text: &str) -> Self {
-        Self(if is_normal(text) {
-            text.into()
-        } else {
-            text.nfc().collect::<String>().into()
-        })
+        Self(if is_normal(text) { text.into() } else { text.nfc().collect::<String>().into() })
     }
 }
 

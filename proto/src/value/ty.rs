@@ -42,9 +42,7 @@ impl Type {
     }
 
     pub fn object<K: Into<String>>(attributes: impl IntoIterator<Item = (K, Type)>) -> Self {
-        let attributes = attributes
-            .into_iter()
-            .map(|(name, ty)| (text::nfc(name.into()), ty));
+        let attributes = attributes.into_iter().map(|(name, ty)| (text::nfc(name.into()), ty));
         Self::Object(Arc::new(attributes.collect()))
     }
 

@@ -60,34 +60,22 @@ impl<'a> Reader<'a> {
     fn token(&mut self) -> Result<Token<'a>, Error> {
         let token = match self.0.first().copied().map(Marker::from_u8) {
             Some(Marker::FixArray(_) | Marker::Array16 | Marker::Array32) => {
-                rmp::decode::read_array_len(&mut self.0)
-                    .ok()
-                    .map(|length| Token::Array(length as usize))
+                rmp::decode::read_array_len(&mut self.0).ok().map(|length| Token::Array(length as usize))
             }
             Some(Marker::FixMap(_) | Marker::Map16 | Marker::Map32) => {
-                rmp::decode::read_map_len(&mut self.0)
-                    .ok()
-                    .map(|length| Token::Map(length as usize))
+                rmp::decode::read_map_len(&mut self.0).ok().map(|length| Token::Map(length as usize))
             }
             Some(Marker::Reserved) => return Err(Error::new("byte c1 is not MessagePack")),
-            _ => rmpv::decode::read_value_ref(&mut self.0)
-                .ok()
-                .map(Token::Scalar),
+            _ => rmpv::decode::read_value_ref(&mut self.0).ok().map(Token::Scalar),
         };
         token.ok_or_else(|| Error::new("the MessagePack data ends too soon"))
     }
 
     fn value(&mut self, ty: Option<&Type>, depth: usize) -> Result<Value, Error> {
         match self.token()? {
-            Token::Array(2) if ty.map_or_else(|| self.at_binary(), |ty| *ty == Type::Dynamic) => {
-                self.wrapped(depth)
-            }
-            Token::Array(length) if ty.is_none_or(Type::is_sequence) => {
-                self.sequence(length, ty, descend(depth)?)
-            }
-            Token::Map(length) if ty.is_none_or(Type::is_mapping) => {
-                self.mapping(length, ty, descend(depth)?)
-            }
+            Token::Array(2) if ty.map_or_else(|| self.at_binary(), |ty| *ty == Type::Dynamic) => self.wrapped(depth),
+            Token::Array(length) if ty.is_none_or(Type::is_sequence) => self.sequence(length, ty, descend(depth)?),
+            Token::Map(length) if ty.is_none_or(Type::is_mapping) => self.mapping(length, ty, descend(depth)?),
             token => leaf(token, ty),
         }
     }
@@ -135,11 +123,7 @@ impl<'a> Reader<'a> {
         shape.mapping(entries)
     }
 
-    fn new_key(
-        &mut self,
-        entries: &BTreeMap<String, Value>,
-        shape: &Type,
-    ) -> Result<String, Error> {
+    fn new_key(&mut self, entries: &BTreeMap<String, Value>, shape: &Type) -> Result<String, Error> {
         let key = text::nfc(string(self.token()?)?.to_owned());
         if entries.contains_key(&key) {
             return Err(Error::new("this key is given twice").within(shape.step(&key)));
@@ -173,10 +157,7 @@ impl<'a> Reader<'a> {
 
     fn bound(&mut self) -> Result<Bound, Error> {
         match self.token()? {
-            Token::Array(2) => Ok(Bound {
-                value: number(self.token()?)?,
-                inclusive: boolean(self.token()?)?,
-            }),
+            Token::Array(2) => Ok(Bound { value: number(self.token()?)?, inclusive: boolean(self.token()?)? }),
             token => Err(token.unexpected("a bound: a number, and whether it is inclusive")),
         }
     }
@@ -201,19 +182,13 @@ fn leaf(token: Token<'_>, ty: Option<&Type>) -> Result<Value, Error> {
         (Token::Scalar(ValueRef::Nil), _) => Ok(Value::Null(own())),
         (Token::Scalar(ValueRef::Ext(_, [] | [_])), _) => Ok(Value::unknown(own())),
         (Token::Scalar(ValueRef::Ext(REFINED, payload)), _) => Reader(payload).refined(ty),
-        (Token::Scalar(ValueRef::Ext(code, _)), _) => Err(Error::new(format!(
-            "MessagePack extension {code} is not supported"
-        ))),
-        (_, Some(Type::Bool)) | (Token::Scalar(ValueRef::Boolean(_)), None) => {
-            boolean(token).map(Value::Bool)
+        (Token::Scalar(ValueRef::Ext(code, _)), _) => {
+            Err(Error::new(format!("MessagePack extension {code} is not supported")))
         }
-        (_, Some(Type::String)) | (Token::Scalar(ValueRef::String(_)), None) => {
-            string(token).map(Value::string)
-        }
+        (_, Some(Type::Bool)) | (Token::Scalar(ValueRef::Boolean(_)), None) => boolean(token).map(Value::Bool),
+        (_, Some(Type::String)) | (Token::Scalar(ValueRef::String(_)), None) => string(token).map(Value::string),
         (_, Some(Type::Number) | None) => number(token).map(Value::Number),
-        (_, Some(Type::Dynamic)) => {
-            Err(token.unexpected("a dynamic value, written as its type and its value"))
-        }
+        (_, Some(Type::Dynamic)) => Err(token.unexpected("a dynamic value, written as its type and its value")),
         (_, Some(ty)) => Err(token.unexpected(ty.kind())),
     }
 }
@@ -227,9 +202,7 @@ fn boolean(token: Token<'_>) -> Result<bool, Error> {
 
 fn string(token: Token<'_>) -> Result<&str, Error> {
     match token {
-        Token::Scalar(ValueRef::String(text)) => text
-            .into_str()
-            .ok_or_else(|| Error::new("the string is not UTF-8")),
+        Token::Scalar(ValueRef::String(text)) => text.into_str().ok_or_else(|| Error::new("the string is not UTF-8")),
         token => Err(token.unexpected("a string")),
     }
 }

@@ -51,9 +51,7 @@ impl Writer {
             Value::Bool(flag) => self.scalar(ValueRef::Boolean(*flag)),
             Value::Number(number) => self.number(number),
             Value::String(text) => self.scalar((**text).into()),
-            Value::Unknown(_, refinement) if refinement.is_empty() => {
-                self.scalar(ValueRef::Ext(0, &[0]))
-            }
+            Value::Unknown(_, refinement) if refinement.is_empty() => self.scalar(ValueRef::Ext(0, &[0])),
             Value::Unknown(_, refinement) => {
                 let mut payload = Writer::default();
                 payload.refinement(refinement)?;
@@ -74,22 +72,9 @@ impl Writer {
     }
 
     fn refinement(&mut self, refinement: &Refinement) -> Result<(), Error> {
-        let Refinement {
-            not_null,
-            prefix,
-            min,
-            max,
-            min_length,
-            max_length,
-        } = refinement;
-        let present = [
-            *not_null,
-            prefix.is_some(),
-            min.is_some(),
-            max.is_some(),
-            min_length.is_some(),
-            max_length.is_some(),
-        ];
+        let Refinement { not_null, prefix, min, max, min_length, max_length } = refinement;
+        let present =
+            [*not_null, prefix.is_some(), min.is_some(), max.is_some(), min_length.is_some(), max_length.is_some()];
         self.map(present.into_iter().filter(|present| *present).count())?;
         if *not_null {
             self.scalar(IS_NULL.into())?;
@@ -122,16 +107,12 @@ impl Writer {
 
     fn array(&mut self, length: usize) -> Result<(), Error> {
         let length = length.try_into().map_err(unwritable)?;
-        rmp::encode::write_array_len(&mut self.0, length)
-            .map(drop)
-            .map_err(unwritable)
+        rmp::encode::write_array_len(&mut self.0, length).map(drop).map_err(unwritable)
     }
 
     fn map(&mut self, length: usize) -> Result<(), Error> {
         let length = length.try_into().map_err(unwritable)?;
-        rmp::encode::write_map_len(&mut self.0, length)
-            .map(drop)
-            .map_err(unwritable)
+        rmp::encode::write_map_len(&mut self.0, length).map(drop).map_err(unwritable)
     }
 }
 
