@@ -1,0 +1,158 @@
+//! The one walker that plans every node: defaults, unknown marking, modifiers and replacement.
+//!
+//! It works from the configuration and the prior state. The engine's proposed state pairs set
+//! elements without knowing their defaults, so a plan built on it would never settle.
+
+mod conformed;
+mod modifier;
+mod pair;
+
+use std::collections::BTreeSet;
+
+use tfcorner_proto::value::{Path, Step, Value};
+
+use self::conformed::Conformed;
+pub use self::modifier::{Change, Modifier, Site};
+use crate::Diagnostic;
+use crate::schema::Node;
+
+/// The outcome of planning a create or an update.
+#[derive(Debug)]
+pub struct Plan {
+    pub planned: Value,
+    pub requires_replace: Vec<Path>,
+}
+
+/// Plans `config` against `prior`, which is null for a create.
+///
+/// Fails if a default or a modifier gives a value that its node does not admit.
+pub fn plan(root: &Node, config: &Value, prior: &Value) -> Result<Plan, Diagnostic> {
+    let prior = Some(prior).filter(|prior| !prior.is_null());
+    let mut walker = Walker {
+        resource: config,
+        exists: prior.is_some(),
+        recompute: prior.is_none_or(|prior| settle(root, config, Some(prior)) != *prior),
+        path: Path(Vec::new()),
+        set_depth: None,
+        requires_replace: BTreeSet::new(),
+        error: None,
+    };
+    let planned = walker.walk(root, config, prior);
+    match walker.error {
+        Some(error) => Err(error),
+        None => Ok(Plan { planned, requires_replace: walker.requires_replace.into_iter().collect() }),
+    }
+}
+
+/// What the node would be if the provider computed nothing anew.
+fn settle(node: &Node, config: &Value, prior: Option<&Value>) -> Value {
+    match source(node, config) {
+        Source::Fixed(value) => value,
+        Source::Provider => prior.unwrap_or(config).clone(),
+        Source::Config => descend(node, config, prior, |_, child, config, prior| settle(child, config, prior)),
+    }
+}
+
+/// Where a node's planned value comes from.
+enum Source {
+    Fixed(Value),
+    Provider,
+    Config,
+}
+
+fn source(node: &Node, config: &Value) -> Source {
+    match &node.default {
+        _ if node.write_only => Source::Fixed(Value::Null(node.ty().clone())),
+        Some(default) if config.is_null() => Source::Fixed(default.as_ref().clone()),
+        None if config.is_null() && node.is_computed() => Source::Provider,
+        _ => Source::Config,
+    }
+}
+
+/// Rebuilds `config` from what `visit` makes of each member and its prior value.
+fn descend(
+    node: &Node,
+    config: &Value,
+    prior: Option<&Value>,
+    mut visit: impl FnMut(Step, &Node, &Value, Option<&Value>) -> Value,
+) -> Value {
+    let mut priors = pair::claims(node, config, prior).into_iter();
+    node.map(config, |step, child, member| visit(step, child, member, priors.next().flatten()))
+}
+
+struct Walker<'a> {
+    resource: &'a Value,
+    exists: bool,
+    /// Whether anything changes, so that computed values become unknown.
+    recompute: bool,
+    path: Path,
+    /// The length of the path to the outermost set that we are inside. Paths cannot enter a set.
+    set_depth: Option<usize>,
+    requires_replace: BTreeSet<Path>,
+    error: Option<Diagnostic>,
+}
+
+impl Walker<'_> {
+    /// Plans the members first, so that a node's modifiers see the finished plan of what it holds.
+    fn walk(&mut self, node: &Node, config: &Value, prior: Option<&Value>) -> Value {
+        let planned = match (source(node, config), prior) {
+            (Source::Fixed(value), _) => value,
+            (Source::Provider, Some(prior)) if !self.recompute => prior.clone(),
+            (Source::Provider, _) => {
+                Value::refined(node.ty().clone(), node.promise.as_deref().cloned().unwrap_or_default())
+            }
+            (Source::Config, _) => {
+                let outer = self.set_depth;
+                self.set_depth = outer.or(node.is_set().then_some(self.path.0.len()));
+                let planned = descend(node, config, prior, |step, child, config, prior| {
+                    self.path.0.push(step);
+                    let planned = self.walk(child, config, prior);
+                    self.path.0.pop();
+                    planned
+                });
+                self.set_depth = outer;
+                planned
+            }
+        };
+        if node.modifiers.is_empty() && node.default.is_none() {
+            return planned;
+        }
+        self.modify(node, config, prior, planned).unwrap_or_else(|error| {
+            let error = error.at(self.reachable_path());
+            self.error.get_or_insert(error);
+            config.clone()
+        })
+    }
+
+    fn modify(
+        &mut self,
+        node: &Node,
+        config: &Value,
+        prior: Option<&Value>,
+        planned: Value,
+    ) -> Result<Value, Diagnostic> {
+        let differs = |value: &Value| prior.map_or(!value.is_null(), |prior| prior != value);
+        let mut changed = self.exists && differs(&settle(node, config, prior));
+        let mut planned = Conformed::admit(node, planned)?;
+        for modifier in &node.modifiers {
+            let site =
+                Site { path: &self.path, resource: self.resource, config, prior, planned: planned.value(), changed };
+            match modifier.run(&site) {
+                Change::Keep => {}
+                Change::Set(value) => {
+                    changed = self.exists && differs(&value);
+                    planned = Conformed::admit(node, value)?;
+                }
+                Change::Replace => {
+                    self.requires_replace.insert(self.reachable_path());
+                }
+                Change::LoseType => planned = Conformed::admit_base(node, planned.value().clone())?,
+            }
+        }
+        planned.place(node)
+    }
+
+    fn reachable_path(&self) -> Path {
+        Path(self.path.0[..self.set_depth.unwrap_or(self.path.0.len())].to_vec())
+    }
+}

@@ -1,0 +1,59 @@
+//! Plan modifiers. One asks for a [`Change`]; only the walker writes to the plan.
+
+use std::sync::Arc;
+
+use tfcorner_proto::value::{Path, Value};
+
+/// What a modifier can see of the node that it runs on.
+pub struct Site<'a> {
+    pub path: &'a Path,
+    /// The configuration of the whole resource.
+    pub resource: &'a Value,
+    pub config: &'a Value,
+    /// `None` if the object that holds this node is new.
+    pub prior: Option<&'a Value>,
+    /// The plan so far, earlier modifiers included.
+    pub planned: &'a Value,
+    /// Whether an existing resource changes here. A value that is unknown only because the provider
+    /// will compute it again is no change.
+    pub changed: bool,
+}
+
+/// What a modifier asks for.
+pub enum Change<T = Value> {
+    Keep,
+    Set(T),
+    /// Replace the resource.
+    Replace,
+    /// Carry on with the base value, as terraform-plugin-framework did before 1.3.0. On a node with
+    /// a custom type the walker's type check then fails.
+    LoseType,
+}
+
+#[derive(Clone)]
+pub enum Modifier {
+    /// Keep the prior value instead of computing a new one.
+    UseStateForUnknown,
+    /// Any change replaces the resource.
+    RequiresReplace,
+    /// A change for which the condition holds replaces the resource.
+    RequiresReplaceIf(Arc<dyn Fn(&Site<'_>) -> bool + Send + Sync>),
+    /// Plan this value when none is configured.
+    Set(Value),
+    With(Arc<dyn Fn(&Site<'_>) -> Change + Send + Sync>),
+}
+
+impl Modifier {
+    pub(super) fn run(&self, site: &Site<'_>) -> Change {
+        match (self, site.prior) {
+            (Self::UseStateForUnknown, Some(prior)) if site.planned.is_unknown() && !site.config.is_unknown() => {
+                Change::Set(prior.clone())
+            }
+            (Self::RequiresReplace, _) if site.changed => Change::Replace,
+            (Self::RequiresReplaceIf(condition), _) if site.changed && condition(site) => Change::Replace,
+            (Self::Set(value), _) if site.config.is_null() => Change::Set(value.clone()),
+            (Self::With(modifier), _) => modifier(site),
+            _ => Change::Keep,
+        }
+    }
+}

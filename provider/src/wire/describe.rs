@@ -1,0 +1,249 @@
+//! Shows the messages of a call as values, keyed by field name, for the journal.
+//!
+//! It works from the bytes alone, so it shows what was really sent, however wrong that was.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bytes::Bytes;
+use prost::Message;
+use tfcorner_proto::tfplugin6 as pb;
+use tfcorner_proto::value::{Marked, Path, Step, Type, Value, json, msgpack};
+
+use super::read_value;
+use crate::{Call, Catalog, Function, Kind, Rpc, Schema};
+
+/// What the values of a call are decoded by.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    schema: Option<&'a Schema>,
+    /// The schema of a stored state, or of a listed resource.
+    resource: Option<&'a Schema>,
+    function: Option<&'a Function>,
+}
+
+pub fn describe(rpc: Rpc, connection: u64, catalog: &Catalog, request: &Bytes, response: Option<&[Bytes]>) -> Call {
+    let moved = (rpc == Rpc::MoveResourceState).then(|| parse::<pb::move_resource_state::Request>(request));
+    // Every other message that names a type or function does so in its first field.
+    let type_name = (rpc.kind().is_some() || rpc == Rpc::CallFunction).then(|| match &moved {
+        Some(moved) => moved.target_type_name.clone(),
+        None => parse::<pb::get_metadata::ResourceMetadata>(request).type_name,
+    });
+    let name = type_name.as_deref().unwrap_or_default();
+    let schema = |kind, name| catalog.get(kind, name).map(|definition| &*definition.schema);
+    let subject = Subject {
+        schema: rpc.kind().map_or(Some(&catalog.provider.schema), |kind| schema(kind, name)),
+        resource: schema(Kind::Resource, moved.as_ref().map_or(name, |moved| &moved.source_type_name)),
+        function: catalog.functions.get(name).filter(|_| rpc == Rpc::CallFunction),
+    };
+    let (request, response) = messages(rpc, subject, request, response);
+    Call { rpc: rpc.name(), connection, type_name, request, response }
+}
+
+fn parse<M: Message + Default>(bytes: &Bytes) -> M {
+    M::decode(bytes.clone()).unwrap_or_default()
+}
+
+macro_rules! fields {
+    ($subject:expr, $message:expr; $($field:ident)*) => {{
+        let _message = $message;
+        object(vec![$((stringify!($field), _message.$field.show(stringify!($field), $subject))),*])
+    }};
+}
+
+fn messages(rpc: Rpc, subject: Subject<'_>, request: &Bytes, response: Option<&[Bytes]>) -> (Marked, Marked) {
+    let first = response.and_then(<[Bytes]>::first);
+    macro_rules! unary {
+        ($message:ident: $($asked:ident)* => $($answered:ident)*) => {(
+            fields!(subject, parse::<pb::$message::Request>(request); $($asked)*),
+            first.map_or_else(null, |bytes| fields!(subject, parse::<pb::$message::Response>(bytes); $($answered)*)),
+        )};
+    }
+    macro_rules! streamed {
+        ($message:ident: $($asked:ident)*) => {(
+            fields!(subject, parse::<pb::$message::Request>(request); $($asked)*),
+            response.map_or_else(null, |all| {
+                let events: Vec<pb::$message::Event> = all.iter().map(parse).collect();
+                object(vec![("events", events.show("events", subject))])
+            }),
+        )};
+    }
+    match rpc {
+        // The schemas are long, and differ by protocol.
+        Rpc::GetProviderSchema | Rpc::GetMetadata => {
+            (object(Vec::new()), first.map_or_else(null, |_| object(Vec::new())))
+        }
+        Rpc::GetResourceIdentitySchemas => unary!(get_resource_identity_schemas: => diagnostics),
+        Rpc::GetFunctions => unary!(get_functions: => diagnostics),
+        Rpc::StopProvider => unary!(stop_provider: => error),
+        Rpc::ValidateProviderConfig => unary!(validate_provider_config: config => diagnostics),
+        Rpc::ConfigureProvider => {
+            unary!(configure_provider: terraform_version config client_capabilities => diagnostics)
+        }
+        Rpc::ValidateResourceConfig => {
+            unary!(validate_resource_config: type_name config client_capabilities => diagnostics)
+        }
+        Rpc::UpgradeResourceState => {
+            unary!(upgrade_resource_state: type_name version raw_state => upgraded_state diagnostics)
+        }
+        Rpc::UpgradeResourceIdentity => unary!(upgrade_resource_identity:
+            type_name version raw_identity => upgraded_identity diagnostics),
+        Rpc::ReadResource => unary!(read_resource:
+            type_name current_state private current_identity client_capabilities
+            => new_state private new_identity deferred diagnostics),
+        Rpc::PlanResourceChange => unary!(plan_resource_change:
+            type_name prior_state proposed_new_state config prior_private prior_identity client_capabilities
+            => planned_state requires_replace planned_private planned_identity legacy_type_system deferred diagnostics),
+        Rpc::ApplyResourceChange => unary!(apply_resource_change:
+            type_name prior_state planned_state config planned_private planned_identity
+            => new_state private new_identity legacy_type_system diagnostics),
+        Rpc::ImportResourceState => unary!(import_resource_state:
+            type_name id identity client_capabilities => imported_resources deferred diagnostics),
+        Rpc::MoveResourceState => unary!(move_resource_state:
+            source_provider_address source_type_name source_schema_version source_state source_private
+            source_identity source_identity_schema_version target_type_name
+            => target_state target_private target_identity diagnostics),
+        Rpc::GenerateResourceConfig => unary!(generate_resource_config: type_name state => config diagnostics),
+        Rpc::ValidateDataResourceConfig => unary!(validate_data_resource_config: type_name config => diagnostics),
+        Rpc::ReadDataSource => {
+            unary!(read_data_source: type_name config client_capabilities => state deferred diagnostics)
+        }
+        Rpc::ValidateEphemeralResourceConfig => {
+            unary!(validate_ephemeral_resource_config: type_name config => diagnostics)
+        }
+        Rpc::OpenEphemeralResource => unary!(open_ephemeral_resource:
+            type_name config client_capabilities => result private renew_at deferred diagnostics),
+        Rpc::RenewEphemeralResource => {
+            unary!(renew_ephemeral_resource: type_name private => private renew_at diagnostics)
+        }
+        Rpc::CloseEphemeralResource => unary!(close_ephemeral_resource: type_name private => diagnostics),
+        Rpc::ValidateListResourceConfig => unary!(validate_list_resource_config:
+            type_name config include_resource_object limit => diagnostics),
+        Rpc::ListResource => streamed!(list_resource: type_name config include_resource_object limit),
+        Rpc::ValidateActionConfig => unary!(validate_action_config: type_name config => diagnostics),
+        Rpc::PlanAction => unary!(plan_action: action_type config client_capabilities => deferred diagnostics),
+        Rpc::InvokeAction => streamed!(invoke_action: action_type config client_capabilities),
+        Rpc::CallFunction => {
+            let asked: pb::call_function::Request = parse(request);
+            let arguments = asked.arguments.iter().enumerate().map(|(index, argument)| {
+                decoded(argument, subject.function.and_then(|function| function.parameter(index)).map(|it| &it.ty))
+                    .into()
+            });
+            let name = asked.name.show("name", subject);
+            let answered = |bytes| fields!(subject, parse::<pb::call_function::Response>(bytes); result error);
+            (object(vec![("name", name), ("arguments", tuple(arguments))]), first.map_or_else(null, answered))
+        }
+    }
+}
+
+fn null() -> Marked {
+    Value::Null(Type::Dynamic).into()
+}
+
+/// Moves the marks of a part to its place in the whole.
+fn adopt(step: Step, part: Marked, marks: &mut BTreeSet<Path>) -> Value {
+    marks.extend(part.sensitive.into_iter().map(|path| Path([step.clone()].into_iter().chain(path.0).collect())));
+    part.value
+}
+
+fn object(fields: Vec<(&str, Marked)>) -> Marked {
+    let mut sensitive = BTreeSet::new();
+    let fields =
+        fields.into_iter().map(|(name, part)| (name.into(), adopt(Step::Attribute(name.into()), part, &mut sensitive)));
+    let value = Value::Object(fields.collect::<BTreeMap<_, _>>());
+    Marked { value, sensitive }
+}
+
+fn tuple(parts: impl Iterator<Item = Marked>) -> Marked {
+    let mut sensitive = BTreeSet::new();
+    let value =
+        Value::Tuple(parts.enumerate().map(|(at, part)| adopt(Step::Index(at), part, &mut sensitive)).collect());
+    Marked { value, sensitive }
+}
+
+/// The value by its type; failing that, as plain data; failing that, a note of its size.
+fn decoded(value: &pb::DynamicValue, ty: Option<&Type>) -> Value {
+    let typed = ty.and_then(|ty| read_value(Some(value), ty).ok());
+    let untyped = || msgpack::decode_untyped(&value.msgpack).ok();
+    typed.or_else(untyped).unwrap_or_else(|| undecodable(value.msgpack.len() + value.json.len()))
+}
+
+fn undecodable(length: usize) -> Value {
+    format!("({length} bytes that cannot be decoded)").into()
+}
+
+fn marked(value: Value, schema: Option<&Schema>) -> Marked {
+    Marked { sensitive: schema.map(|schema| schema.secret_paths(&value)).unwrap_or_default(), value }
+}
+
+/// A field's type says how to show it. Where that is not enough, its name does.
+trait Show {
+    fn show(&self, name: &str, subject: Subject<'_>) -> Marked;
+}
+
+macro_rules! show {
+    ($($ty:ty: |$this:ident, $name:pat_param, $subject:pat_param| $body:expr;)*) => {$(
+        impl Show for $ty {
+            fn show(&self, $name: &str, $subject: Subject<'_>) -> Marked {
+                let $this = self;
+                $body
+            }
+        }
+    )*};
+}
+
+impl<T: Show> Show for Option<T> {
+    fn show(&self, name: &str, subject: Subject<'_>) -> Marked {
+        self.as_ref().map_or_else(null, |field| field.show(name, subject))
+    }
+}
+
+impl<T: Show> Show for Vec<T> {
+    fn show(&self, name: &str, subject: Subject<'_>) -> Marked {
+        tuple(self.iter().map(|field| field.show(name, subject)))
+    }
+}
+
+show! {
+    bool: |it, _, _| Value::from(*it).into();
+    i64: |it, _, _| Value::from(*it).into();
+    String: |it, _, _| Value::from(it.as_str()).into();
+    Vec<u8>: |it, _, _| Value::from(&*String::from_utf8_lossy(it)).into();
+    prost_types::Timestamp: |it, _, _| Value::from(it.to_string()).into();
+    pb::AttributePath: |it, _, _| Value::from(Path::from(it).to_string()).into();
+    pb::ClientCapabilities: |it, _, subject| fields!(subject, it; deferral_allowed write_only_attributes_allowed);
+    pb::FunctionError: |it, _, subject| fields!(subject, it; text function_argument);
+    pb::Deferred: |it, _, _| object(vec![("reason", Value::from(it.reason().as_str_name().to_lowercase()).into())]);
+    pb::import_resource_state::ImportedResource: |it, _, subject| fields!(subject, it; type_name state private identity);
+    pb::list_resource::Event: |it, _, subject| {
+        let subject = Subject { schema: subject.resource, ..subject };
+        fields!(subject, it; display_name identity resource_object diagnostic)
+    };
+    pb::invoke_action::Event: |it, _, subject| object(match &it.r#type {
+        Some(pb::invoke_action::event::Type::Progress(event)) => vec![("progress", fields!(subject, event; message))],
+        Some(pb::invoke_action::event::Type::Completed(event)) => vec![("completed", fields!(subject, event; diagnostics))],
+        None => Vec::new(),
+    });
+    pb::Diagnostic: |it, name, subject| object(vec![
+        ("severity", it.severity().as_str_name().to_lowercase().show(name, subject)),
+        ("summary", it.summary.show(name, subject)),
+        ("detail", it.detail.show(name, subject)),
+        ("attribute", it.attribute.show(name, subject)),
+    ]);
+    pb::ResourceIdentityData: |it, _, subject| {
+        let ty = subject.schema.and_then(|schema| schema.identity.as_ref()).map(|identity| identity.ty());
+        it.identity_data.as_ref().map_or_else(null, |data| decoded(data, ty.as_ref()).into())
+    };
+    pb::DynamicValue: |it, name, subject| match (name, subject.function) {
+        ("include_resource_object", _) => decoded(it, Some(&Type::Bool)).into(),
+        ("limit", _) => decoded(it, Some(&Type::Number)).into(),
+        ("result", Some(function)) => decoded(it, Some(&function.returns)).into(),
+        _ => marked(decoded(it, subject.schema.map(Schema::ty)), subject.schema),
+    };
+    pb::RawState: |it, name, subject| {
+        let schema = subject.resource.filter(|_| name.ends_with("state"));
+        let typed = schema.and_then(|schema| json::decode(&it.json, schema.ty()).ok());
+        let untyped = || json::untyped(&json::parse(&it.json).ok()?).ok();
+        let value = typed.or_else(untyped).or_else(|| (!it.json.is_empty()).then(|| undecodable(it.json.len())));
+        value.map_or_else(null, |value| marked(value, schema))
+    };
+}
