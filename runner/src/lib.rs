@@ -7,5 +7,6 @@ pub mod engine;
 pub mod exit;
 pub mod interrupt;
 pub mod process;
+pub mod report;
 pub mod results;
 pub mod suggest;

@@ -23,6 +23,7 @@ pub(super) struct Client {
 }
 
 impl Client {
+    #[allow(deprecated, reason = "ring lacks post-quantum key exchange; releases are public, and signed")]
     pub(super) fn new() -> Client {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)

@@ -58,7 +58,7 @@ impl Engines {
         for spec in specs {
             match &spec.form {
                 Form::File(path) => engines.push(local::at(path, self.cache_dir())?),
-                Form::OnPath(product) => engines.push(local::on_path(*product, self.cache_dir())?),
+                Form::OnPath(product) => engines.push(self.on_path(*product)?),
                 Form::Exact(release) => engines.push(self.fetch(release)?),
                 Form::Published(_, wanted) => {
                     for release in wanted.pick(&self.releases(spec)?) {
@@ -126,6 +126,10 @@ impl Engines {
         })
     }
 
+    pub fn on_path(&self, product: Product) -> Result<Engine, Error> {
+        local::on_path(product, self.cache_dir())
+    }
+
     /// The engines in the cache, oldest first.
     pub fn cached(&self) -> Vec<Engine> {
         let mut engines: Vec<_> = self.sources().flat_map(|s| self.cache.list(s)).collect();
@@ -152,7 +156,7 @@ impl Engines {
 
     fn default_engine(&self) -> Result<Engine, Error> {
         for product in Product::ALL {
-            match local::on_path(product, self.cache_dir()) {
+            match self.on_path(product) {
                 Err(Error::NotOnPath(_)) => {}
                 found => return found,
             }

@@ -1,0 +1,24 @@
+//! Reports, which read only results: the terminal, JSON, JUnit, Markdown, HTML and GitHub annotations.
+
+mod account;
+mod bugs;
+mod github;
+mod grid;
+mod html;
+mod junit;
+mod live;
+pub mod markdown;
+mod merge;
+mod outputs;
+mod summary;
+mod terminal;
+#[cfg(test)]
+mod tests;
+pub mod text;
+
+pub use account::describe;
+pub use bugs::render as known_bugs;
+pub use live::Live;
+pub use merge::merge_files;
+pub use outputs::{Destination, Outputs};
+pub use terminal::Terminal;
