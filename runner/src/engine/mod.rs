@@ -12,6 +12,8 @@ mod release;
 mod resolve;
 mod selector;
 mod spec;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 use std::fmt;
