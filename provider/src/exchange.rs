@@ -84,6 +84,22 @@ impl Request {
         attribute(&self.config, name)
     }
 
+    /// Whether an attribute of the configuration is known to be true.
+    pub fn flag(&self, name: &str) -> bool {
+        self.configured(name).as_bool() == Some(true)
+    }
+
+    /// An attribute of the configuration that must be a whole number up to `most`, if it is known.
+    pub fn count(&self, name: &str, most: u64) -> Result<Option<u64>, Diagnostic> {
+        let checked = self.configured(name).as_number().map(|number| {
+            let count = number.to_i64().and_then(|count| u64::try_from(count).ok());
+            let invalid =
+                || Diagnostic::error("Invalid number", format!("Give a whole number from 0 to {most}.")).on(name);
+            count.filter(|count| *count <= most).ok_or_else(invalid)
+        });
+        checked.transpose()
+    }
+
     /// An attribute of the prior state, or null.
     pub fn before(&self, name: &str) -> &Value {
         attribute(&self.prior, name)

@@ -171,7 +171,7 @@ impl Provider {
 
         let mut answer = lifecycle::answer(catalog, &*definition.behaviour, &request);
         let delivery = get(&self.0.tamper).map_or(Delivery::Send, |stage| stage.tamper(&request, &mut answer));
-        if let Some(object) = answer.remote.take() {
+        if let Some(object) = answer.remote.take().filter(Value::is_wholly_known) {
             self.0.objects.write(&request.type_name, &request.prior, object);
         }
         match delivery {

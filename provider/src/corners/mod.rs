@@ -1,13 +1,44 @@
 //! The built-in corners. Each file adds its types to the catalog.
 
+mod action;
+mod custom;
+mod drift;
 mod echo;
+mod fallible;
+mod functions;
+mod legacy;
+mod manifest;
+mod private;
+mod refined;
+mod secrets;
+mod settings;
+mod shapes;
+mod slow;
 mod thing;
+mod user;
 
 use crate::Catalog;
 
 pub fn catalog() -> Catalog {
     let mut catalog = Catalog { generates_config: true, ..Catalog::default() };
-    for add in [thing::add, echo::add] {
+    for add in [
+        action::add,
+        custom::add,
+        drift::add,
+        echo::add,
+        fallible::add,
+        functions::add,
+        legacy::add,
+        manifest::add,
+        private::add,
+        refined::add,
+        secrets::add,
+        settings::add,
+        shapes::add,
+        slow::add,
+        thing::add,
+        user::add,
+    ] {
         add(&mut catalog);
     }
     catalog

@@ -140,7 +140,9 @@ impl Walker<'_> {
             match modifier.run(&site) {
                 Change::Keep => {}
                 Change::Set(value) => {
-                    changed = self.exists && differs(&value);
+                    if value != *planned.value() {
+                        changed = self.exists && differs(&value);
+                    }
                     planned = Conformed::admit(node, value)?;
                 }
                 Change::Replace => {

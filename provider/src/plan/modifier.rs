@@ -25,7 +25,7 @@ pub enum Change<T = Value> {
     Set(T),
     /// Replace the resource.
     Replace,
-    /// Carry on with the base value, as terraform-plugin-framework did before 1.3.0. On a node with
+    /// Carry on with the base value, as terraform-plugin-framework once did. On a node with
     /// a custom type the walker's type check then fails.
     LoseType,
 }

@@ -1,0 +1,109 @@
+//! `corner_fallible`, which gives the errors and warnings that its configuration asks for.
+
+use tfcorner_proto::value::{Path, Type, Value};
+
+use crate::plan::Modifier;
+use crate::schema::Node;
+use crate::{Answer, Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Schema, Severity};
+
+const MOMENTS: [&str; 7] = ["validate", "plan", "create", "update", "read", "plan_delete", "delete"];
+
+pub fn add(catalog: &mut Catalog) {
+    let report = Node::block([
+        (
+            "during",
+            Node::string()
+                .required()
+                .describe("`validate`, `plan`, `create`, `update`, `read`, `plan_delete` or `delete`."),
+        ),
+        ("summary", Node::string().required()),
+        ("warning", Node::bool().describe("`true` makes it a warning.")),
+        ("path", Node::string().describe("The attribute to blame, such as `tags[\"a\"]`.")),
+        ("partial", Node::bool().describe("`true` makes a create or update return its object beside the error.")),
+    ]);
+    let schema = Schema::new([
+        ("id", Node::id()),
+        ("name", Node::string().describe("Updated in place.")),
+        ("key", Node::string().modify(Modifier::RequiresReplace).describe("A change replaces the resource.")),
+        ("old_name", Node::string().deprecated("Use name instead.")),
+        ("tags", Node::of(Type::map(Type::String))),
+        (
+            "report",
+            report.list().describe("A diagnostic to give. Those of a refresh or a delete are taken from the state."),
+        ),
+    ]);
+    let schema = schema.describe("Fails or warns when, where and as far as it is told.");
+    catalog.add(Kind::Resource, "corner_fallible", schema.clone(), Fallible);
+    catalog.add(Kind::Data, "corner_fallible", schema, Fallible);
+}
+
+struct Fallible;
+
+impl Behaviour for Fallible {
+    fn validate(&self, request: &Request, answer: &mut Answer) -> Outcome {
+        for report in reports(request) {
+            path(report)?;
+            if let Some(moment) = text(report, "during").filter(|moment| !MOMENTS.contains(moment)) {
+                let detail = format!("There is no moment `{moment}`. Use one of {}.", MOMENTS.join(", "));
+                return Err(Diagnostic::error("Invalid report", detail).on("report"));
+            }
+        }
+        give("validate", request, answer)
+    }
+
+    fn plan(&self, request: &Request, answer: &mut Answer) -> Outcome {
+        give("plan", request, answer)
+    }
+
+    fn plan_delete(&self, request: &Request, answer: &mut Answer) -> Outcome {
+        give("plan_delete", request, answer)
+    }
+
+    fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
+        give(if request.prior.is_null() { "create" } else { "update" }, request, answer)
+    }
+
+    fn delete(&self, request: &Request, answer: &mut Answer) -> Outcome {
+        give("delete", request, answer)
+    }
+
+    fn read(&self, request: &Request, answer: &mut Answer) -> Outcome {
+        give("read", request, answer)
+    }
+}
+
+fn reports(request: &Request) -> &[Value] {
+    let reports = if request.config.is_null() { request.before("report") } else { request.configured("report") };
+    reports.elements().unwrap_or_default()
+}
+
+fn text<'a>(report: &'a Value, name: &str) -> Option<&'a str> {
+    report.attr(name)?.as_str()
+}
+
+fn path(report: &Value) -> Result<Path, Diagnostic> {
+    text(report, "path").map_or(Ok(Path(Vec::new())), |path| {
+        path.parse().map_err(|_| Diagnostic::error("Invalid report", format!("`{path}` is not a path.")).on("report"))
+    })
+}
+
+fn give(moment: &str, request: &Request, answer: &mut Answer) -> Outcome {
+    let mut failure = None;
+    for report in reports(request).iter().filter(|report| text(report, "during") == Some(moment)) {
+        let Some(summary) = text(report, "summary").filter(|_| report.is_wholly_known()) else { continue };
+        let flag = |name| report.attr(name) == Some(&Value::Bool(true));
+        let severity = if flag("warning") { Severity::Warning } else { Severity::Error };
+        let diagnostic = Diagnostic {
+            severity,
+            summary: summary.into(),
+            detail: format!("Reported during {moment}."),
+            path: path(report)?,
+        };
+        if flag("warning") || flag("partial") || failure.is_some() {
+            answer.diagnostics.push(diagnostic);
+        } else {
+            failure = Some(diagnostic);
+        }
+    }
+    failure.map_or(Ok(()), Err)
+}

@@ -1,0 +1,120 @@
+//! `corner_user`: identity, import, listing, moves and upgrades.
+
+use tfcorner_proto::value::{Type, Value, json};
+
+use crate::plan::Modifier;
+use crate::schema::{Identity, Node};
+use crate::{Answer, Behaviour, Catalog, Diagnostic, Found, Kind, Outcome, Request, Rpc, Schema};
+
+const TYPE: &str = "corner_user";
+const TEAM: &str = "main";
+
+/// The users who exist before any is created.
+const FOUNDERS: [(&str, &str); 3] = [(TEAM, "first"), (TEAM, "second"), ("other", "third")];
+
+pub fn add(catalog: &mut Catalog) {
+    let about = "A user, imported by the id `TEAM/NAME` or by identity. `main/first`, `main/second` and `other/third` exist \
+        from the start. A `corner_thing` can be moved to one. Version 0 of the state had `login` for `name`, and version 0 \
+        of the identity had only `path`, which was the id.";
+    catalog.add(Kind::Resource, TYPE, schema().describe(about), User);
+    let filter = Schema::new([("team", Node::string().describe("Lists only this team. It must have a user."))]);
+    catalog.add(Kind::List, TYPE, filter.describe("Lists users in order of id."), User);
+}
+
+fn schema() -> Schema {
+    let fixed = |node: Node| node.modify(Modifier::RequiresReplace).describe("A change replaces the resource.");
+    let members = [
+        ("id", Node::id().describe("`TEAM/NAME`.")),
+        ("team", fixed(Node::string().default(TEAM))),
+        ("name", fixed(Node::string().required())),
+        ("email", Node::string().describe("Updated in place.")),
+    ];
+    Schema::new(members).version(1).identity(Identity {
+        version: 1,
+        optional: ["team".into()].into(),
+        ..Identity::of(&["team", "name"])
+    })
+}
+
+fn user(team: &str, name: &str, email: Value) -> Value {
+    Value::object([
+        ("id", format!("{team}/{name}").into()),
+        ("team", team.into()),
+        ("name", name.into()),
+        ("email", email),
+    ])
+}
+
+/// Every user, in order of id.
+fn everyone(request: &Request) -> Vec<Value> {
+    let founders = FOUNDERS.map(|(team, name)| user(team, name, format!("{name}@example.com").into()));
+    let untouched = |founder: &Value| founder.attr("id").is_some_and(|id| request.objects.get(TYPE, id).is_none());
+    let mut users: Vec<_> = founders.into_iter().filter(untouched).chain(request.objects.all(TYPE)).collect();
+    users.sort_by(|a, b| a.attr("id").cmp(&b.attr("id")));
+    users
+}
+
+fn text<'a>(object: &'a Value, name: &str) -> Option<&'a str> {
+    object.attr(name)?.as_str()
+}
+
+/// The stored state or identity, whatever its schema was.
+fn stored(request: &Request) -> Result<Value, Diagnostic> {
+    Ok(json::untyped(&json::parse(&request.stored.json)?)?)
+}
+
+fn lacks(name: &str) -> Diagnostic {
+    Diagnostic::error("Unable to read stored state", format!("It has no usable `{name}`."))
+}
+
+struct User;
+
+impl Behaviour for User {
+    fn apply(&self, _: &Request, answer: &mut Answer) -> Outcome {
+        let part = |name| text(&answer.value, name).unwrap_or_default();
+        answer.value = user(part("team"), part("name"), answer.get("email").clone());
+        Ok(())
+    }
+
+    fn import(&self, request: &Request, answer: &mut Answer) -> Outcome {
+        let id = match text(&request.identity, "name") {
+            Some(name) => format!("{}/{name}", text(&request.identity, "team").unwrap_or(TEAM)),
+            None => request.id.clone(),
+        };
+        let found = everyone(request).into_iter().find(|user| text(user, "id") == Some(&id));
+        answer.value = found.ok_or_else(|| Diagnostic::error("No such user", format!("There is no user {id}.")))?;
+        Ok(())
+    }
+
+    fn migrate(&self, request: &Request) -> Result<Option<Value>, Diagnostic> {
+        let name = match (request.rpc, request.stored.type_name.as_str(), request.stored.version) {
+            (Rpc::MoveResourceState, "corner_thing", _) => "name",
+            (_, TYPE, 0) => "login",
+            _ => return Ok(None),
+        };
+        let old = stored(request)?;
+        let email = text(&old, "email").map_or(Value::Null(Type::String), Value::from);
+        Ok(Some(user(text(&old, "team").unwrap_or(TEAM), text(&old, name).ok_or_else(|| lacks(name))?, email)))
+    }
+
+    fn migrate_identity(&self, request: &Request) -> Result<Option<Value>, Diagnostic> {
+        if request.stored.version > 0 {
+            return Ok(None);
+        }
+        let old = stored(request)?;
+        let (team, name) = text(&old, "path").and_then(|path| path.split_once('/')).ok_or_else(|| lacks("path"))?;
+        Ok(Some(Value::object([("team", team.into()), ("name", name.into())])))
+    }
+
+    fn list(&self, request: &Request, answer: &mut Answer) -> Outcome {
+        let (wanted, schema) = (request.configured("team").as_str(), schema());
+        let users = everyone(request).into_iter().filter(|user| wanted.is_none() || text(user, "team") == wanted);
+        answer.found = users.map(|user| Found::of(&schema, user)).collect();
+        match wanted {
+            Some(team) if answer.found.is_empty() => {
+                Err(Diagnostic::error("No such team", format!("Nobody is in {team}.")))
+            }
+            _ => Ok(()),
+        }
+    }
+}
