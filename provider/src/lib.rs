@@ -17,6 +17,8 @@ mod members;
 mod objects;
 pub mod plan;
 mod provider;
+#[cfg(test)]
+mod reference;
 mod rpc;
 pub mod schema;
 mod semantic;

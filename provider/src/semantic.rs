@@ -13,6 +13,13 @@ pub fn keep_spelling(node: &Node, old: &Value, new: &Value) -> Value {
     Place { node: Some(node), custom: node.custom }.keep(old, new)
 }
 
+impl Node {
+    /// `value` as a remote system would hand it back: every custom type in its canonical spelling.
+    pub fn respell(&self, value: &Value) -> Value {
+        Place { node: Some(self), custom: self.custom }.canonical(value)
+    }
+}
+
 /// A place in a value, with the innermost custom type that covers it.
 #[derive(Clone, Copy)]
 struct Place<'a> {

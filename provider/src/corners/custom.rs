@@ -131,24 +131,17 @@ impl Behaviour for Respelling {
         if request.prior.is_null() {
             respell_and_show(request, answer);
         } else {
-            answer.value = respell(request.schema.root(), &answer.value);
+            answer.value = request.schema.root().respell(&answer.value);
         }
         Ok(())
     }
 }
 
 fn respell_and_show(request: &Request, answer: &mut Answer) {
-    answer.value = respell(request.schema.root(), &answer.value);
+    answer.value = request.schema.root().respell(&answer.value);
     if request.planned.attr("remote").is_none_or(Value::is_unknown) {
         let mut shown = answer.value.entries().cloned().unwrap_or_default();
         shown.retain(|name, _| !["remote", "created"].contains(&name.as_str()));
         answer.set("remote", Value::Object(shown));
-    }
-}
-
-fn respell(node: &Node, value: &Value) -> Value {
-    match node.custom.and_then(|custom| custom.canonical(value).ok()) {
-        Some(canonical) => canonical,
-        None => node.map(value, |_, child, member| respell(child, member)),
     }
 }

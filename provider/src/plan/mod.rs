@@ -6,6 +6,9 @@
 mod conformed;
 mod modifier;
 mod pair;
+mod replace;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 
@@ -111,6 +114,9 @@ impl Walker<'_> {
                     planned
                 });
                 self.set_depth = outer;
+                if self.exists && outer.is_none() && replace::by_members(node, config, prior) {
+                    self.requires_replace.insert(self.path.clone());
+                }
                 planned
             }
         };
@@ -135,6 +141,10 @@ impl Walker<'_> {
         let mut changed = self.exists && differs(&settle(node, config, prior));
         let mut planned = Conformed::admit(node, planned)?;
         for modifier in &node.modifiers {
+            // A changed set element has no prior value, so the set as a whole decides this one.
+            if self.set_depth.is_some() && matches!(modifier, Modifier::RequiresReplace) {
+                continue;
+            }
             let site =
                 Site { path: &self.path, resource: self.resource, config, prior, planned: planned.value(), changed };
             match modifier.run(&site) {

@@ -34,7 +34,7 @@ pub enum Change<T = Value> {
 pub enum Modifier {
     /// Keep the prior value instead of computing a new one.
     UseStateForUnknown,
-    /// Any change replaces the resource.
+    /// Any change replaces the resource, and so does removing the object that held a value.
     RequiresReplace,
     /// A change for which the condition holds replaces the resource.
     RequiresReplaceIf(Arc<dyn Fn(&Site<'_>) -> bool + Send + Sync>),

@@ -41,8 +41,13 @@ impl<'a> Priors<'a> {
     }
 }
 
-fn content(element: &Node, value: &Value) -> Value {
-    element.blank(value, &|node| node.is_computed() || node.write_only)
+/// The part of a value that its configuration decides.
+fn content(node: &Node, value: &Value) -> Value {
+    match &node.default {
+        Some(default) if value.is_null() => node.map(default, |_, child, member| content(child, member)),
+        None if node.is_computed() || node.write_only => Value::Null(node.ty().clone()),
+        _ => node.map(value, |_, child, member| content(child, member)),
+    }
 }
 
 /// The prior value of each member of `config`, in order.

@@ -2,6 +2,8 @@
 
 mod hosted;
 mod launched;
+#[cfg(test)]
+mod tests;
 mod tls;
 
 use std::convert::Infallible;

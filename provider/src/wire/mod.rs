@@ -8,6 +8,8 @@ mod describe;
 mod request;
 mod schema;
 mod service;
+#[cfg(test)]
+mod tests;
 
 pub use answer::encode;
 pub use describe::describe;
