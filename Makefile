@@ -1,0 +1,100 @@
+# make acceptance [TERRAFORM=1.9.8]   build, fetch one Terraform and run the scenarios on it
+# make test                           run the tests
+# make matrix [SHARD=1/4]             run the scenarios on every engine below
+#
+# ARGS goes to `tfcorner run`, as in `make matrix ARGS='--filter upstream --protocol both'`.
+
+# The matrix. This is the only list of it: the workflows call the targets below.
+TERRAFORM_MATRIX := 1.3.9 1.5.7 1.7.5 1.8.5 1.9.8 1.10.3 1.11.2 1.13.5 1.14.9 1.15.5
+TOFU_MATRIX := 1.9.1 1.11.5
+
+TERRAFORM ?= $(lastword $(TERRAFORM_MATRIX))
+ENGINES ?= $(addprefix terraform@,$(TERRAFORM_MATRIX)) $(addprefix tofu@,$(TOFU_MATRIX))
+SCENARIOS ?= scenarios
+PROFILE ?= release
+CARGO ?= cargo
+CARGO_TARGET_DIR ?= target
+REPORTS ?= $(CARGO_TARGET_DIR)/reports
+MARKDOWN ?= $(REPORTS)/$@.md
+
+ifneq ($(shell command -v micromamba),)
+export TFCORNER_SOURCE ?= conda-forge
+endif
+
+BIN := $(CARGO_TARGET_DIR)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+TFCORNER := "$(BIN)/tfcorner"
+engines = $(foreach engine,$(1),-e '$(engine)')
+
+.PHONY: acceptance build test matrix summary newest engines matrix-list upstream-docs test-browser lint \
+	lint-workflows bench dist install rust-version source-digest
+
+acceptance: build
+	$(TFCORNER) run $(SCENARIOS) -e 'terraform@$(TERRAFORM)' $(ARGS)
+
+build:
+	$(CARGO) build --locked --profile $(PROFILE)
+
+test:
+	$(CARGO) test --locked --workspace
+
+matrix: build
+	$(TFCORNER) run $(SCENARIOS) $(call engines,$(ENGINES)) $(if $(SHARD),\
+		--shard $(SHARD) --json "$(REPORTS)/shard-$(subst /,-of-,$(SHARD)).json",\
+		--json "$(REPORTS)/matrix.json" --html "$(REPORTS)/matrix.html") $(ARGS)
+
+# Merges the shards in REPORTS. It fails if one is missing, or if a case did.
+summary: build
+	$(TFCORNER) report "$(REPORTS)"/shard-*.json --json "$(REPORTS)/matrix.json" --html "$(REPORTS)/matrix.html" \
+		--junit "$(REPORTS)/matrix.xml" --markdown "$(MARKDOWN)"
+
+# The newest release and pre-release of each product. Only the official source has pre-releases.
+newest: build
+	$(TFCORNER) run $(SCENARIOS) $(call engines,terraform@latest terraform@prerelease tofu@latest tofu@prerelease) \
+		--html "$(REPORTS)/newest.html" --markdown "$(MARKDOWN)" $(ARGS)
+
+engines: build
+	$(TFCORNER) engines install $(call engines,$(ENGINES))
+
+matrix-list:
+	@echo $(ENGINES)
+
+upstream-docs: build
+	cd scenarios/upstream && "$(abspath $(BIN))/tfcorner" run . $(call engines,$(ENGINES)) \
+		--json "$(abspath $(REPORTS))/upstream.json"
+	$(TFCORNER) report "$(REPORTS)/upstream.json" --bugs docs/upstream.md
+
+# Needs `chromium` on PATH, or another Chromium in CHROMIUM.
+test-browser:
+	$(CARGO) test --locked --workspace --test cli browser:: -- --ignored
+
+lint:
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+
+# Needs `actionlint` on PATH, which also runs `shellcheck` if that is there.
+lint-workflows:
+	actionlint
+
+bench:
+	$(CARGO) bench --locked -p tfcorner
+
+# An archive of both binaries for this machine, and its checksum. TAG, if given, must name this version.
+dist: DIST = tfcorner-$(shell rustc -vV | sed -n 's/^host: //p').tar.gz
+dist: build
+	$(if $(TAG),test "$$($(TFCORNER) --version)" = "tfcorner $(TAG:v%=%)")
+	mkdir -p "$(CARGO_TARGET_DIR)/dist"
+	tar -czf "$(CARGO_TARGET_DIR)/dist/$(DIST)" -C "$(abspath $(BIN))" tfcorner terraform-provider-corner \
+		-C "$(CURDIR)" README.md LICENSE-MIT LICENSE-APACHE
+	cd "$(CARGO_TARGET_DIR)/dist" && shasum -a 256 $(DIST) > $(DIST).sha256
+
+PREFIX ?= $(HOME)/.cargo
+install:
+	$(CARGO) install --locked --profile $(PROFILE) --path runner --root "$(PREFIX)"
+
+rust-version:
+	@sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml
+
+# Changes whenever the binaries would. The composite action keys its cache by it.
+source-digest:
+	@find Cargo.toml Cargo.lock proto provider runner scenarios -type f -exec shasum -a 256 {} + \
+		| LC_ALL=C sort | shasum -a 256 | cut -d ' ' -f 1
