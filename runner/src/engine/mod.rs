@@ -73,6 +73,15 @@ pub struct SourceArgs {
     pub cache_dir: Option<PathBuf>,
 }
 
+impl SourceArgs {
+    /// What `TFCORNER_SOURCE` and `TFCORNER_MIRROR` say, for a program that has no such options of its own.
+    pub fn from_env() -> Result<SourceArgs, Error> {
+        let matches = <Self as clap::Args>::augment_args(clap::Command::new("")).try_get_matches_from([""]);
+        let args = matches.and_then(|matches| clap::FromArgMatches::from_arg_matches(&matches));
+        args.map_err(|_| Error::Usage("TFCORNER_SOURCE must be `official` or `conda-forge`".to_owned()))
+    }
+}
+
 /// Tells the user why a run has not begun. A closed stderr is no reason to stop.
 fn notice(message: &str) {
     let _ = writeln!(std::io::stderr(), "{message}");
