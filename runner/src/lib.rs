@@ -3,10 +3,21 @@
 //! Data flows one way: a scenario is driven, which gives observations; checks turn those into results; reports read
 //! only results.
 
+pub mod check;
+pub mod cli;
+pub mod config;
+pub mod drive;
 pub mod engine;
 pub mod exit;
 pub mod interrupt;
+pub mod observe;
+pub mod pattern;
+pub mod pool;
 pub mod process;
+pub mod providers;
 pub mod report;
 pub mod results;
+pub mod run;
+pub mod scenario;
 pub mod suggest;
+pub mod syntax;

@@ -153,18 +153,10 @@ pub enum Phase {
 }
 
 impl Phase {
-    pub const NAMES: [(&str, Self); 7] = [
-        ("init", Self::Init),
-        ("validate", Self::Validate),
-        ("plan", Self::Plan),
-        ("apply", Self::Apply),
-        ("replan", Self::Replan),
-        ("query", Self::Query),
-        ("command", Self::Command),
-    ];
+    pub const NAMES: [&str; 7] = ["init", "validate", "plan", "apply", "replan", "query", "command"];
 
     pub fn name(self) -> &'static str {
-        Self::NAMES[self as usize].0
+        Self::NAMES[self as usize]
     }
 }
 

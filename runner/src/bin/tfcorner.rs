@@ -1,0 +1,5 @@
+//! The runner.
+
+fn main() -> std::process::ExitCode {
+    tfcorner::cli::main()
+}

@@ -1,0 +1,90 @@
+//! Checks on what the engine asked the provider.
+
+use tfcorner_proto::value::{Marked, Path, Step};
+use tfcorner_provider::Call;
+
+use super::Calls;
+use super::judge::{Judge, explained, failure, record};
+use super::lookup::{count, optional};
+use crate::results::{Failure, Phase};
+
+impl Judge<'_> {
+    pub(super) fn calls(&self) -> Vec<Failure> {
+        let counted = self.checks.calls.iter().map(|calls| self.counted(calls));
+        let ordered = self.checks.sequences.iter().map(|sequence| self.ordered(sequence));
+        counted.chain(ordered).filter_map(Result::err).map(|failure| *failure).collect()
+    }
+
+    fn counted(&self, calls: &Calls) -> Result<(), Box<Failure>> {
+        let Some(expected) = &calls.count else { return self.at_least_one(calls).map(drop) };
+        let actual = count(self.chosen(calls)?.len()).into();
+        self.fit(expected, &actual, true, &|_| Err("a count is not a place".to_owned())).map_err(|miss| {
+            explained(&expected.at, format!("the wrong number of `{}` calls fit", calls.rpc), miss).into()
+        })
+    }
+
+    fn ordered(&self, sequence: &[Calls]) -> Result<(), Box<Failure>> {
+        let mut next = 0;
+        for calls in sequence {
+            let position = self.at_least_one(calls)?.into_iter().find(|position| *position >= next);
+            let too_early =
+                || failure(&calls.filter.at, format!("every such `{}` call came before the one above it", calls.rpc));
+            next = position.ok_or_else(too_early)? + 1;
+        }
+        Ok(())
+    }
+
+    fn at_least_one(&self, calls: &Calls) -> Result<Vec<usize>, Box<Failure>> {
+        let chosen = self.fitting(calls);
+        if chosen.is_empty() {
+            let candidates: Vec<_> = self.candidates(calls).map(|(_, call)| call).collect();
+            return Err(self.none_fits(&calls.filter, &format!("`{}` call", calls.rpc), &candidates).into());
+        }
+        Ok(chosen)
+    }
+
+    /// The positions of the calls that fit. If none does, it must not be for a field that no call has.
+    fn chosen(&self, calls: &Calls) -> Result<Vec<usize>, Box<Failure>> {
+        let chosen = self.fitting(calls);
+        let candidates: Vec<_> = self.candidates(calls).map(|(_, call)| call).collect();
+        for field in calls.filter.fields.iter().filter(|_| chosen.is_empty()) {
+            let misses = candidates
+                .iter()
+                .map(|call| self.fit(field, call, true, &|_| Err("here it needs an address too".to_owned())));
+            let open = misses.map(|fit| fit.err().filter(|miss| miss.open)).collect::<Option<Vec<_>>>();
+            if let Some(miss) = open.and_then(|open| open.into_iter().next()) {
+                return Err(explained(
+                    &field.at,
+                    format!("no `{}` call can be compared at `{}`", calls.rpc, miss.path),
+                    miss,
+                )
+                .into());
+            }
+        }
+        Ok(chosen)
+    }
+
+    fn fitting(&self, calls: &Calls) -> Vec<usize> {
+        let fitting = self.candidates(calls).filter(|(_, call)| self.misses(&calls.filter, call).is_empty());
+        fitting.map(|(position, _)| position).collect()
+    }
+
+    fn candidates(&self, calls: &Calls) -> impl Iterator<Item = (usize, Marked)> {
+        let of_rpc = self.seen.calls.iter().enumerate().filter(|(_, (_, call))| call.rpc == calls.rpc);
+        of_rpc.map(|(position, (phase, call))| (position, as_record(*phase, call)))
+    }
+}
+
+fn as_record(phase: Phase, call: &Call) -> Marked {
+    let mut record = record([
+        ("type", optional(call.type_name.as_deref())),
+        ("phase", phase.name().into()),
+        ("request", call.request.value.clone()),
+        ("response", call.response.value.clone()),
+    ]);
+    for (name, message) in [("request", &call.request), ("response", &call.response)] {
+        let inside = |path: &Path| Path([&[Step::Attribute(name.to_owned())], &path.0[..]].concat());
+        record.sensitive.extend(message.sensitive.iter().map(inside));
+    }
+    record
+}

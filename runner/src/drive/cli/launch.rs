@@ -1,0 +1,197 @@
+//! One launch of an engine, and what its ending means.
+//!
+//! No single sign can be trusted: exit 2 is both "changes" and "crashed", a failed plan still prints a summary and
+//! writes its file, and a dead provider is an ordinary error.
+
+use std::os::unix::process::ExitStatusExt;
+use std::process::Command;
+
+use crate::drive::{Halt, Turn};
+use crate::observe::stream::{self, Stream};
+use crate::observe::{Crash, Observation, prose};
+use crate::process::{self, End, Limits, Output};
+use crate::results::{Diagnostic, Phase, Severity};
+
+/// How engines say that a provider died or never started.
+const PROVIDER_DEATHS: [&str; 6] = [
+    "Plugin did not respond",
+    "failed to instantiate provider",
+    "Unrecognized remote plugin message",
+    "Failed to load plugin schemas",
+    "plugin crashed!",
+    "rpc error: code = Unavailable",
+];
+
+/// Errors that say that the case was not set up, and so must not satisfy a scenario that expects some error.
+const NOT_SET_UP: [&str; 14] = [
+    "problems with the CLI configuration",
+    "Inconsistent dependency lock file",
+    "Required plugins are not installed",
+    "Missing required provider",
+    "Module not installed",
+    "Module source has changed",
+    "initialization required",
+    "Error acquiring the state lock",
+    "flag provided but not defined",
+    "Failed to parse command-line flags",
+    "has no command named",
+    "Failed to query available provider packages",
+    "Failed to download module",
+    "no space left on device",
+];
+
+/// A step's launches, and what they have shown so far.
+pub(super) struct Run<'a> {
+    pub turn: &'a Turn<'a>,
+    pub seen: Observation,
+}
+
+/// A launch that has ended. Its diagnostics are in the observation.
+pub(super) struct Ended {
+    pub output: Output,
+    pub stream: Stream,
+    /// It crashed, ran out of time or reported an error.
+    pub failed: bool,
+}
+
+impl Run<'_> {
+    pub fn command<S: AsRef<str>>(&self, args: &[S]) -> Command {
+        let mut command = self.turn.workspace.command(self.turn.engine);
+        self.turn.hosting.attach(&mut command);
+        command.args(args.iter().map(AsRef::as_ref));
+        command
+    }
+
+    /// Runs one of our own commands. `None` if it failed in a way that a scenario can expect. A success needs exit 0,
+    /// no error, and the summary of one of the `closing` operations, if there are any.
+    pub fn launch<S: AsRef<str>>(&mut self, phase: Phase, args: &[S], closing: &[&str]) -> Result<Option<Ended>, Halt> {
+        let ended = self.start(phase, self.command(args), "")?;
+        let closed = closing.is_empty() || ended.stream.completed.iter().any(|done| closing.contains(&done.as_str()));
+        match ended.output.code() {
+            _ if ended.failed => Ok(None),
+            Some(0) if closed => Ok(Some(ended)),
+            code => Err(self.unjudged(format!(
+                "`{}` exited with {} but reported neither its end nor an error: {}",
+                args.first().map_or("", AsRef::as_ref),
+                code.unwrap_or(-1),
+                excerpt(&ended.output.stderr),
+            ))),
+        }
+    }
+
+    /// Runs any command to its end, and notes its diagnostics, crash or timeout.
+    pub fn start(&mut self, phase: Phase, mut command: Command, stdin: &str) -> Result<Ended, Halt> {
+        let Turn { step, engine, hosting, workspace, timeout, .. } = *self.turn;
+        let fired = std::cell::Cell::new(false);
+        let due = || {
+            fired.set(step.interrupt_during.is_some_and(|rpc| hosting.in_flight(rpc)));
+            fired.get()
+        };
+        let limits = Limits { interrupt_when: Some(&due), ..Limits::new(timeout) };
+        let Output { end, stdout, stderr } = process::run(&mut command, stdin.as_bytes(), &limits)
+            .map_err(|error| Halt::surroundings(format!("cannot run `{}`: {error}", engine.path.display())))?;
+        if end == End::Interrupted {
+            return Err(Halt::Interrupted);
+        }
+        let output = Output { end, stdout: workspace.without_paths(stdout), stderr: workspace.without_paths(stderr) };
+        let has = |flag: &str| command.get_args().any(|argument| argument == flag);
+        let mut stream = match has("-json") {
+            true => stream::read(&output.stdout, phase, phase == Phase::Plan && has("-auto-approve")),
+            false => Stream { diagnostics: prose::diagnostics(&output.stdout, phase), ..Stream::default() },
+        };
+        // On standard output, text that reads like an error is a value that the command was asked to print.
+        stream
+            .diagnostics
+            .retain(|diagnostic| has("-json") || diagnostic.severity == Severity::Warning || output.code() != Some(0));
+        self.confirm_version(&stream)?;
+        let phase = stream.phase.unwrap_or(phase);
+        self.seen.interrupted |= fired.get();
+        self.seen.calls.extend(hosting.take_calls().into_iter().map(|call| (phase, call)));
+        self.seen.actions.append(&mut stream.actions);
+
+        let mut diagnostics = std::mem::take(&mut stream.diagnostics);
+        if end == End::TimedOut {
+            // What it says now is its answer to our SIGINT.
+            self.seen.timeout = Some(phase);
+            return Ok(Ended { output, stream, failed: true });
+        }
+        let engine_death = death(&output);
+        if engine_death.is_none() {
+            diagnostics.extend(prose::diagnostics(&output.stderr, phase));
+        }
+        let said = |marks: &[&str], diagnostic: &Diagnostic| {
+            let words = [&diagnostic.summary, &diagnostic.detail]
+                .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+            diagnostic.severity == Severity::Error
+                && marks.iter().any(|mark| words.iter().any(|text| text.contains(mark)))
+        };
+        if let Some(error) = diagnostics.iter().find(|diagnostic| said(&NOT_SET_UP, diagnostic)) {
+            return Err(self.unjudged(format!(
+                "the engine could not do its work: {}: {}",
+                error.summary,
+                excerpt(&error.detail)
+            )));
+        } else if NOT_SET_UP.iter().any(|mark| output.stderr.contains(mark)) {
+            return Err(self.unjudged(format!("the engine could not do its work: {}", excerpt(&output.stderr))));
+        }
+        // An engine that was not interrupted reports a call as cancelled when the provider's handler panicked.
+        let is_death = |error: &mut Diagnostic| {
+            said(&PROVIDER_DEATHS, error) || (error.summary == "Request cancelled" && !fired.get())
+        };
+        let deaths: Vec<_> =
+            diagnostics.extract_if(.., is_death).map(|error| format!("{}: {}", error.summary, error.detail)).collect();
+        let provider_death =
+            deaths.first().map(|death| [death, prose::panic(&output.stderr).unwrap_or_default()].join("\n"));
+        let crash = engine_death.or(provider_death).map(|message| Crash { phase, message: message.trim().to_owned() });
+
+        let failed = crash.is_some() || diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+        if failed && workspace.is_full() {
+            return Err(self.unjudged("the engine failed".to_owned()));
+        }
+        self.seen.crash = self.seen.crash.take().or(crash);
+        self.seen.diagnostics.append(&mut diagnostics);
+        Ok(Ended { output, stream, failed })
+    }
+
+    /// Selectors were matched against a remembered version, so it must be the true one.
+    fn confirm_version(&self, stream: &Stream) -> Result<(), Halt> {
+        let release = &self.turn.engine.release;
+        let Some((product, version)) = &stream.version else { return Ok(()) };
+        let same_version = version.parse().is_ok_and(|version| release.version.cmp_precedence(&version).is_eq());
+        if *product == release.product && same_version {
+            return Ok(());
+        }
+        let path = self.turn.engine.path.display();
+        Err(Halt::surroundings(format!(
+            "`{path}` was taken for {release}, but ran as {}@{version}; name the real binary",
+            product.name()
+        )))
+    }
+
+    fn unjudged(&self, message: String) -> Halt {
+        match self.turn.workspace.is_full() {
+            true => Halt::surroundings(format!(
+                "the disk that holds `{}` is full, and {message}",
+                std::env::temp_dir().display()
+            )),
+            false => Halt::surroundings(message),
+        }
+    }
+}
+
+/// How the engine itself died, if it did. Exit 1 is how it reports errors, a provider's panic among them.
+fn death(output: &Output) -> Option<String> {
+    let End::Exited(status) = output.end else { return None };
+    let panic = prose::panic(&output.stderr).map(str::to_owned);
+    match status.code() {
+        Some(0) => None,
+        Some(1) => panic.filter(|_| output.stderr.contains(" CRASH !")),
+        Some(11) => panic.or(Some(output.stderr.clone())),
+        Some(_) => panic,
+        None => panic.or(status.signal().map(|signal| format!("the engine was killed by signal {signal}"))),
+    }
+}
+
+fn excerpt(text: &str) -> String {
+    text.split_whitespace().take(120).collect::<Vec<_>>().join(" ")
+}

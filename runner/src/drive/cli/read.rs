@@ -1,0 +1,95 @@
+//! Reads the plan and the state that an engine left: from their files where that is certain, else through `show -json`.
+
+use std::collections::BTreeMap;
+
+use tfcorner_proto::value::{Marked, Path, Step, Type, Value, json};
+use tfcorner_provider::Kind;
+
+use super::launch::Run;
+use crate::check::Part;
+use crate::drive::Halt;
+use crate::observe::stream::Listed;
+use crate::observe::{Observation, Plan, Schemas, State, planfile, show, state};
+use crate::results::Phase;
+
+impl Run<'_> {
+    pub fn read_plan(&mut self, phase: Phase, file: &str) -> Result<Option<Plan>, Halt> {
+        let product = self.turn.engine.release.product;
+        let with_data = self.turn.step.config.survey(product).types.iter().any(|(kind, _)| *kind == Kind::Data);
+        if let Some(plan) = planfile::read(file.as_ref(), product, self.turn.hosting, with_data) {
+            return Ok(Some(plan));
+        }
+        let Some(ended) = self.launch(phase, &["show", "-json", "-no-color", file], &[])? else { return Ok(None) };
+        show::plan(&ended.output.stdout)
+            .map(Some)
+            .map_err(|why| Halt::surroundings(format!("cannot read the plan: {why}")))
+    }
+
+    pub fn read_state_if_shown(&mut self) -> Result<(), Halt> {
+        if self.turn.step.kind.shows(Part::State) {
+            self.seen.state = self.read_state()?;
+            self.seen.stored_state = if self.turn.needs.stored_state { self.state_text()? } else { None };
+        }
+        Ok(())
+    }
+
+    pub fn state_text(&self) -> Result<Option<String>, Halt> {
+        Ok(self.turn.workspace.read(self.turn.workspace.state_file()?)?)
+    }
+
+    /// `None` if the step failed and left a state that cannot be read.
+    pub fn read_state(&mut self) -> Result<Option<State>, Halt> {
+        let text = self.state_text()?.unwrap_or_default();
+        if text.is_empty() {
+            // An engine that is killed while it writes leaves the file empty, though it may have created objects.
+            return Ok((self.seen.crash.is_none() && self.seen.timeout.is_none()).then(State::default));
+        }
+        let direct = state::read(text.as_bytes(), self.turn.hosting);
+        if direct.as_ref().is_some_and(|state| !state.approximate) {
+            return Ok(direct);
+        }
+        let mut aside = Run { turn: self.turn, seen: Observation::default() };
+        let shown = match aside.launch(Phase::Apply, &["show", "-json", "-no-color"], &[]) {
+            Err(Halt::Interrupted) => return Err(Halt::Interrupted),
+            Ok(Some(ended)) => show::state(&ended.output.stdout),
+            _ => {
+                Err(aside.seen.errors().next().map_or("`show -json` failed".to_owned(), |error| error.summary.clone()))
+            }
+        };
+        match (shown, direct) {
+            (Ok(state), _) | (Err(_), Some(state)) => Ok(Some(state)),
+            (Err(_), None) if self.seen.failed() => Ok(None),
+            (Err(why), None) => Err(Halt::surroundings(format!("cannot read the state: {why}"))),
+        }
+    }
+
+    pub fn read_lists(&self, lists: BTreeMap<String, Vec<Listed>>) -> Result<BTreeMap<String, Marked>, Halt> {
+        let providers = self.turn.step.config.survey(self.turn.engine.release.product).providers();
+        let plain = |tree| {
+            json::untyped(tree).map_err(|error| Halt::surroundings(format!("cannot read a query's result: {error}")))
+        };
+        let mut read = BTreeMap::new();
+        for (address, found) in &lists {
+            let (mut results, mut sensitive) = (Vec::new(), Vec::new());
+            for (index, listed) in found.iter().enumerate() {
+                let schema =
+                    providers.iter().find_map(|at| self.turn.hosting.schema(at, Kind::Resource, &listed.resource_type));
+                let resource = plain(&listed.resource_object)?;
+                let inside = [Step::Index(index), Step::Attribute("resource".to_owned())];
+                let paths = schema.map(|schema| schema.sensitive_paths(&resource)).unwrap_or_default();
+                sensitive.extend(paths.into_iter().map(|path| Path([&inside[..], &path.0].concat())));
+                let name = listed.display_name.as_str().into();
+                results.push(Value::object([
+                    ("display_name", name),
+                    ("identity", plain(&listed.identity)?),
+                    ("resource", resource),
+                ]));
+            }
+            read.insert(
+                address.clone(),
+                Marked { value: Value::Set(Type::Dynamic, results), sensitive: sensitive.into_iter().collect() },
+            );
+        }
+        Ok(read)
+    }
+}

@@ -1,0 +1,131 @@
+//! Takes a scenario's steps to a real engine, and brings back observations.
+
+pub mod cli;
+mod workspace;
+
+use std::io;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tfcorner_provider::Protocol;
+pub use workspace::{NETWORK_VARIABLES, Workspace, socket_dir};
+
+use crate::engine::{Engine, Release, Selector};
+use crate::observe::{Needs, Observation};
+use crate::providers::Hosting;
+use crate::results::Cause;
+use crate::scenario::{PlanOptions, Scenario, Step, StepKind};
+
+/// Why a step gave no observation.
+#[derive(Debug)]
+pub enum Halt {
+    Interrupted,
+    /// What happened says nothing about the scenario's claim.
+    Unjudged(Cause, String),
+}
+
+impl Halt {
+    pub fn scenario(message: impl Into<String>) -> Self {
+        Self::Unjudged(Cause::Scenario, message.into())
+    }
+
+    pub fn surroundings(message: impl Into<String>) -> Self {
+        Self::Unjudged(Cause::Surroundings, message.into())
+    }
+}
+
+impl From<io::Error> for Halt {
+    fn from(error: io::Error) -> Self {
+        Self::surroundings(format!(
+            "cannot work in the temporary directory `{}`: {error}",
+            std::env::temp_dir().display()
+        ))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    pub protocol: Protocol,
+    /// For each launch of the engine.
+    pub timeout: Duration,
+    /// Keep a journal of the providers' calls.
+    pub record: bool,
+    /// Leave the working directory behind.
+    pub keep: bool,
+}
+
+/// One step in hand: all that a driver works with.
+pub struct Turn<'a> {
+    pub scenario: &'a Scenario,
+    pub step: &'a Step,
+    pub engine: &'a Engine,
+    pub needs: &'a Needs,
+    pub timeout: Duration,
+    pub workspace: &'a Workspace,
+    pub hosting: &'a Hosting,
+}
+
+/// A way to have an engine carry out steps. One serves a whole case, and remembers what it must between steps.
+pub trait Driver {
+    fn step(&mut self, turn: &Turn) -> Result<Observation, Halt>;
+}
+
+/// Why `release` cannot run this step, if it cannot.
+pub fn obstacle(step: &Step, release: &Release) -> Option<String> {
+    let (selector, feature) = step.kind.requires()?;
+    let has_it = selector.parse::<Selector>().expect("our own selectors are valid").fits(release);
+    (!has_it).then(|| format!("{release} lacks {feature}"))
+}
+
+/// A case under way: a private copy of the scenario, its providers and its state.
+pub struct Session<'a> {
+    scenario: &'a Scenario,
+    settings: Settings,
+    cli: cli::Cli,
+    hosting: Hosting,
+    workspace: Workspace,
+}
+
+/// What a case leaves behind.
+#[derive(Debug, Default)]
+pub struct Remains {
+    pub kept: Option<PathBuf>,
+    /// Why real objects may still exist.
+    pub trouble: Option<String>,
+}
+
+impl<'a> Session<'a> {
+    pub fn open(scenario: &'a Scenario, settings: Settings) -> Result<Self, Halt> {
+        let workspace = Workspace::new(scenario)?;
+        let hosting = Hosting::start(scenario, settings.protocol, &workspace, settings.record)?;
+        Ok(Self { scenario, settings, cli: cli::Cli::default(), hosting, workspace })
+    }
+
+    pub fn step(&mut self, step: &Step, engine: &Engine, needs: &Needs) -> Result<Observation, Halt> {
+        if !step.config.survey(engine.release.product).loads_root {
+            return Err(Halt::scenario(format!(
+                "{} would ignore every configuration file of step `{}`; rename the `.tofu` files, or set `requires = \"tofu\"`",
+                engine.release, step.name
+            )));
+        }
+        self.workspace.enter(&step.config.root)?;
+        self.hosting.prepare(step, engine, &self.workspace)?;
+        let timeout = step.timeout.unwrap_or(self.settings.timeout);
+        let (workspace, hosting) = (&self.workspace, &self.hosting);
+        let turn = Turn { scenario: self.scenario, step, engine, needs, timeout, workspace, hosting };
+        let mut seen = self.cli.step(&turn)?;
+        for name in &needs.files {
+            seen.files.extend(workspace.read(name)?.map(|text| (name.clone(), text)));
+        }
+        // A step that only looks leaves the configuration as it was.
+        if let StepKind::Plan(PlanOptions { generate: true, .. }) | StepKind::Query { generate: true } = step.kind {
+            workspace.remove(cli::arguments::GENERATED)?;
+        }
+        Ok(seen)
+    }
+
+    pub fn close(self) -> Remains {
+        drop(self.hosting);
+        Remains { kept: self.settings.keep.then(|| self.workspace.keep()), trouble: None }
+    }
+}

@@ -1,0 +1,275 @@
+//! All that one step showed, in one form whichever engine, protocol or driver produced it.
+
+pub mod address;
+pub mod normalise;
+pub mod planfile;
+pub mod prose;
+mod schemas;
+pub mod show;
+pub mod state;
+pub mod stream;
+
+use std::collections::BTreeMap;
+
+pub use schemas::Schemas;
+use tfcorner_proto::value::{Marked, Path};
+use tfcorner_provider::Call;
+
+use crate::results::{Diagnostic, Phase, Severity};
+
+/// What an observation must hold beyond what comes for free. Each costs a launch or some reading.
+#[derive(Clone, Debug, Default)]
+pub struct Needs {
+    /// The plan of a `destroy`, which otherwise plans and applies in one launch.
+    pub plan: bool,
+    /// The plan after an apply.
+    pub replan: bool,
+    pub text: bool,
+    pub stored_plan: bool,
+    pub stored_state: bool,
+    pub files: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Observation {
+    pub diagnostics: Vec<Diagnostic>,
+    pub crash: Option<Crash>,
+    pub timeout: Option<Phase>,
+    /// The step's `interrupt_during` came to pass.
+    pub interrupted: bool,
+    /// Only if planning succeeded.
+    pub plan: Option<Plan>,
+    /// The apply ran to its end without error.
+    pub applied: bool,
+    /// After any step that may change it, failed or not.
+    pub state: Option<State>,
+    pub replan: Option<Plan>,
+    pub import: Option<Reimport>,
+    pub command: Option<Printed>,
+    pub text: Option<String>,
+    pub stored_plan: Option<String>,
+    pub stored_state: Option<String>,
+    /// Those of the needed files that exist.
+    pub files: BTreeMap<String, String>,
+    pub actions: BTreeMap<String, Invocations>,
+    /// What each `list` block found, as a set of objects.
+    pub lists: BTreeMap<String, Marked>,
+    /// Empty unless the case records them.
+    pub calls: Vec<(Phase, Call)>,
+}
+
+impl Observation {
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// Whether the step went wrong, expectedly or not.
+    pub fn failed(&self) -> bool {
+        self.crash.is_some() || self.timeout.is_some() || self.errors().next().is_some()
+    }
+
+    /// Every value that the step showed.
+    pub fn values(&self) -> impl Iterator<Item = &Marked> {
+        let plans = self.plan.iter().chain(&self.replan);
+        let changes =
+            plans.flat_map(|plan| plan.resources.values().chain(plan.drift.values()).chain(plan.outputs.values()));
+        let stored = self
+            .state
+            .iter()
+            .flat_map(|state| state.resources.values().map(|i| &i.value).chain(state.outputs.values()));
+        let sent = self.calls.iter().flat_map(|(_, call)| [&call.request, &call.response]);
+        changes.flat_map(|change| [&change.before, &change.after]).chain(stored).chain(sent).chain(self.lists.values())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Crash {
+    pub phase: Phase,
+    /// The panic and its trace, or how a provider's death was reported.
+    pub message: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    /// By address, no-ops and data sources included.
+    pub resources: BTreeMap<String, Change>,
+    pub outputs: BTreeMap<String, Change>,
+    /// What the refresh found changed.
+    pub drift: BTreeMap<String, Change>,
+    pub conditions: BTreeMap<String, Condition>,
+    /// How many action invocations it holds.
+    pub invocations: usize,
+    pub refresh_only: bool,
+    /// The values come from plain JSON, so have neither refinements nor true collection types.
+    pub approximate: bool,
+}
+
+impl Plan {
+    /// A line for each thing that applying this would do.
+    pub fn work(&self) -> Vec<String> {
+        let drift = self.drift.iter().filter(|_| self.refresh_only);
+        let resources = self.resources.iter().chain(drift).filter_map(|(address, change)| change.describe(address));
+        let outputs = self.outputs.iter().filter_map(|(name, change)| change.describe(&format!("output.{name}")));
+        let invocations = (self.invocations > 0).then(|| format!("invoke {} actions", self.invocations));
+        resources.chain(outputs).chain(invocations).collect()
+    }
+}
+
+/// What a plan does to a resource instance or an output.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Change {
+    pub action: Action,
+    pub before: Marked,
+    pub after: Marked,
+    /// As `show -json` spells it.
+    pub reason: Option<String>,
+    pub replace_paths: Vec<Path>,
+    pub moved_from: Option<String>,
+    pub importing: bool,
+}
+
+impl Change {
+    pub fn new(action: Action, before: Marked, after: Marked) -> Self {
+        Self { action, before, after, reason: None, replace_paths: Vec::new(), moved_from: None, importing: false }
+    }
+
+    fn describe(&self, address: &str) -> Option<String> {
+        let verb = match self.action {
+            Action::NoOp if self.importing => "import",
+            Action::NoOp if self.moved_from.is_some() => "move",
+            Action::NoOp => return None,
+            action => action.name(),
+        };
+        let attributes = self.before.value.entries().zip(self.after.value.entries()).map(|(before, after)| {
+            let changed = after.iter().filter(|(name, value)| before.get(*name) != Some(value));
+            changed.map(|(name, _)| name.as_str()).collect::<Vec<_>>().join(", ")
+        });
+        let is_secret = self.before.is_sensitive(&Path::default()) || self.after.is_sensitive(&Path::default());
+        Some(match attributes.filter(|names| !names.is_empty() && !is_secret) {
+            Some(names) => format!("{verb} {address} ({names})"),
+            None => format!("{verb} {address}"),
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Action {
+    NoOp,
+    Create,
+    Read,
+    Update,
+    Delete,
+    Forget,
+    DeleteThenCreate,
+    CreateThenDelete,
+    CreateThenForget,
+    ForgetThenCreate,
+}
+
+impl Action {
+    pub const ALL: [Self; 10] = [
+        Self::NoOp,
+        Self::Create,
+        Self::Read,
+        Self::Update,
+        Self::Delete,
+        Self::Forget,
+        Self::DeleteThenCreate,
+        Self::CreateThenDelete,
+        Self::CreateThenForget,
+        Self::ForgetThenCreate,
+    ];
+
+    /// The parts that `show -json` lists, joined by `-then-`.
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::NoOp => "no-op",
+            Self::Create => "create",
+            Self::Read => "read",
+            Self::Update => "update",
+            Self::Delete => "delete",
+            Self::Forget => "forget",
+            Self::DeleteThenCreate => "delete-then-create",
+            Self::CreateThenDelete => "create-then-delete",
+            Self::CreateThenForget => "create-then-forget",
+            Self::ForgetThenCreate => "forget-then-create",
+        }
+    }
+
+    pub fn is_replace(self) -> bool {
+        self >= Self::DeleteThenCreate
+    }
+}
+
+/// The reasons for a change, from number 1 in a plan file.
+pub const REASONS: [&str; 14] = [
+    "replace_because_tainted",
+    "replace_by_request",
+    "replace_because_cannot_update",
+    "delete_because_no_resource_config",
+    "delete_because_wrong_repetition",
+    "delete_because_count_index",
+    "delete_because_each_key",
+    "delete_because_no_module",
+    "replace_by_triggers",
+    "read_because_config_unknown",
+    "read_because_dependency_pending",
+    "delete_because_no_move_target",
+    "read_because_check_nested",
+    "delete_because_enabled_false",
+];
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    pub resources: BTreeMap<String, Instance>,
+    pub outputs: BTreeMap<String, Marked>,
+    pub conditions: BTreeMap<String, Condition>,
+    /// The values come from plain JSON, so do not have their true collection types.
+    pub approximate: bool,
+}
+
+impl State {
+    /// The addresses of the objects that a destroy would remove.
+    pub fn managed(&self) -> impl Iterator<Item = &str> {
+        let is_managed = |address: &&str| {
+            address::type_of(address).is_none_or(|(kind, _)| kind == tfcorner_provider::Kind::Resource)
+        };
+        self.resources.keys().map(String::as_str).filter(is_managed)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instance {
+    pub value: Marked,
+    /// Null if it has none.
+    pub identity: Marked,
+    pub tainted: bool,
+}
+
+/// The result of a `check` block, or of an object's conditions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    pub status: String,
+    pub messages: Vec<String>,
+}
+
+/// An object before it was forgotten, and as it was imported again.
+#[derive(Clone, Debug)]
+pub struct Reimport {
+    pub forgotten: Marked,
+    pub imported: Marked,
+}
+
+#[derive(Clone, Debug)]
+pub struct Printed {
+    /// `None` if a signal ended it.
+    pub exit_code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Invocations {
+    pub count: usize,
+    pub progress: Vec<String>,
+}

@@ -1,0 +1,73 @@
+//! Reads what an engine prints for people: diagnostics from commands that have no `-json`, and panics.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::results::{Diagnostic, Phase, Severity};
+
+/// The diagnostics in uncoloured output. A detail runs to the next diagnostic, so it may take in closing remarks.
+pub fn diagnostics(text: &str, phase: Phase) -> Vec<Diagnostic> {
+    static PLACE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^  (?:with (?<address>.+),|on (?<file>.+?) line (?<line>[0-9]+)[,:].*| *[0-9]+:.*|  [│├].*)$")
+            .expect("the pattern is valid")
+    });
+    let mut found: Vec<Diagnostic> = Vec::new();
+    for line in text.lines() {
+        let openings = [("Error: ", Severity::Error), ("Warning: ", Severity::Warning)];
+        if let Some((summary, severity)) =
+            openings.iter().find_map(|(word, severity)| Some((line.strip_prefix(word)?, *severity)))
+        {
+            let summary = summary.to_owned();
+            found.push(Diagnostic {
+                severity,
+                phase,
+                summary,
+                detail: String::new(),
+                address: None,
+                file: None,
+                line: None,
+            });
+        } else if let Some(last) = found.last_mut().filter(|last| !line.is_empty() || !last.detail.is_empty()) {
+            match PLACE.captures(line).filter(|_| last.detail.is_empty()) {
+                Some(place) => {
+                    let part = |name| place.name(name).map(|part| part.as_str().to_owned());
+                    last.address = last.address.take().or(part("address"));
+                    last.file = last.file.take().or(part("file"));
+                    last.line = last.line.or(part("line").and_then(|line| line.parse().ok()));
+                }
+                None => last.detail.extend([line, "\n"]),
+            }
+        }
+    }
+    found.iter_mut().for_each(|diagnostic| diagnostic.detail.truncate(diagnostic.detail.trim_end().len()));
+    found
+}
+
+/// The panic or fatal error in a Go program's standard error, with its trace and without the banner around it.
+pub fn panic(stderr: &str) -> Option<&str> {
+    static BANNER: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^!+ (?:TERRAFORM|OPENTOFU) CRASH !+$").expect("the pattern is valid"));
+    static OPENING: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^(?:panic: |fatal error: |SIG[A-Z]+: )").expect("the pattern is valid"));
+    let start = BANNER.find_iter(stderr).take(2).last().map(|banner| banner.end());
+    Some(stderr[start.or_else(|| Some(OPENING.find(stderr)?.start()))?..].trim())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_diagnostic_is_split_from_its_snippet() {
+        let text = "\nError: Bad thing\n\n  with a_b.c,\n  on main.tf line 3, in resource \"a_b\" \"c\":\n   3:   x = y\n    \
+                    ├────\n    │ y is 1\n\nIt went\nwrong.\n\nWarning: Hmm\n";
+        let found = diagnostics(text, Phase::Init);
+        assert_eq!((&*found[0].summary, &*found[0].detail), ("Bad thing", "It went\nwrong."));
+        assert_eq!(
+            (found[0].address.as_deref(), found[0].file.as_deref(), found[0].line),
+            (Some("a_b.c"), Some("main.tf"), Some(3))
+        );
+        assert_eq!((found[1].severity, found.len()), (Severity::Warning, 2));
+    }
+}

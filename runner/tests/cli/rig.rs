@@ -1,0 +1,144 @@
+//! What the tests share: real engines, scenario directories, and the built program.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Mutex, PoisonError};
+use std::{env, fs};
+
+use assert_cmd::cargo::cargo_bin;
+use serde_json::Value as Json;
+use tempfile::TempDir;
+use tfcorner::engine::{Engine, Engines, SourceArgs};
+
+pub const TERRAFORM: &str = "terraform@1.15.5";
+pub const OLD_TERRAFORM: &str = "terraform@1.5.7";
+pub const TOFU: &str = "tofu@1.11.5";
+
+/// A real engine, fetched once into the user's cache from the source that `TFCORNER_SOURCE` names.
+pub fn engine(release: &str) -> Engine {
+    #[derive(clap::Parser)]
+    struct FromEnvironment {
+        #[command(flatten)]
+        source: SourceArgs,
+    }
+    static FETCHED: Mutex<BTreeMap<String, Engine>> = Mutex::new(BTreeMap::new());
+    let fetch = || {
+        let args = <FromEnvironment as clap::Parser>::parse_from(["test"]);
+        Engines::new(&args.source).unwrap().fetch(&release.parse().unwrap()).unwrap()
+    };
+    FETCHED.lock().unwrap_or_else(PoisonError::into_inner).entry(release.to_owned()).or_insert_with(fetch).clone()
+}
+
+/// The `tfcorner` program, with nothing set that would change its output.
+pub fn tfcorner() -> Command {
+    let mut command = Command::new(cargo_bin!("tfcorner"));
+    command.env("CHECKPOINT_DISABLE", "1").env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY");
+    command
+}
+
+/// The repository's own scenarios.
+pub fn bundled() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../scenarios")
+}
+
+/// A scratch directory with a scenario in `case/`, and `tmp/` as the program's temporary directory.
+pub struct Project(TempDir);
+
+impl Project {
+    /// File names are from `case/`.
+    pub fn new(files: &[(&str, &str)]) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(project.path("tmp")).unwrap();
+        files.iter().for_each(|(name, text)| project.write(&format!("case/{name}"), text));
+        project
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        let path = self.path(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The program, started in this directory.
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = tfcorner();
+        command.current_dir(self.0.path()).env("TMPDIR", self.path("tmp")).args(args);
+        command
+    }
+
+    /// `tfcorner run case` on one engine, with its results in `results.json`.
+    pub fn run_command(&self, release: &str) -> Command {
+        let mut command = self.command(&["run", "case", "--json", "results.json", "-e"]);
+        command.arg(engine(release).path);
+        command
+    }
+
+    /// Runs `case` on the pinned Terraform.
+    pub fn run(&self, more: &[&str]) -> Ran {
+        self.finish(self.run_command(TERRAFORM).args(more))
+    }
+
+    /// Runs a command to its end.
+    pub fn finish(&self, command: &mut Command) -> Ran {
+        let _ = fs::remove_file(self.path("results.json"));
+        self.ran(command.output().unwrap())
+    }
+
+    pub fn ran(&self, output: std::process::Output) -> Ran {
+        let json =
+            fs::read(self.path("results.json")).map_or(Json::Null, |bytes| serde_json::from_slice(&bytes).unwrap());
+        let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+        Ran { code: output.status.code(), text, json }
+    }
+
+    /// What the program has left in its temporary directory.
+    pub fn leftovers(&self) -> Vec<PathBuf> {
+        fs::read_dir(self.path("tmp")).unwrap().map(|entry| entry.unwrap().path()).collect()
+    }
+}
+
+pub struct Ran {
+    pub code: Option<i32>,
+    /// Standard output, then standard error.
+    pub text: String,
+    /// `results.json`, or null.
+    pub json: Json,
+}
+
+impl Ran {
+    #[track_caller]
+    pub fn exits(&self, code: i32) -> &Self {
+        assert_eq!(self.code, Some(code), "{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(&self, part: &str) -> &Self {
+        assert!(self.text.contains(part), "no `{part}` in:\n{}", self.text);
+        self
+    }
+
+    #[track_caller]
+    pub fn never_says(&self, part: &str) -> &Self {
+        assert!(
+            !self.text.contains(part) && !self.json.to_string().contains(part),
+            "`{part}` in:\n{}\n{}",
+            self.text,
+            self.json
+        );
+        self
+    }
+
+    pub fn verdicts(&self) -> Vec<&str> {
+        self.json["cases"].as_array().into_iter().flatten().filter_map(|case| case["verdict"].as_str()).collect()
+    }
+}
