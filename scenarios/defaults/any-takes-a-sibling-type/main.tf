@@ -1,0 +1,9 @@
+variable "racks" {
+  type = list(object({
+    pegs = optional(list(map(any)), [])
+  }))
+}
+
+resource "corner_echo" "seen" {
+  value = var.racks
+}

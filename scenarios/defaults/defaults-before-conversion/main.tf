@@ -1,0 +1,7 @@
+variable "slots" {
+  type = map(object({ v = optional(any, "text") }))
+}
+
+resource "corner_echo" "seen" {
+  value = var.slots
+}

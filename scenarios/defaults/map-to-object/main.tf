@@ -1,0 +1,4 @@
+module "shelf" {
+  source = "./shelf"
+  board  = tomap({ title = "oak" })
+}

@@ -1,0 +1,7 @@
+variable "tails" {
+  type = set(object({ colour = string, bows = optional(number) }))
+}
+
+resource "corner_echo" "seen" {
+  value = var.tails
+}

@@ -1,0 +1,5 @@
+module "takes" {
+  source = "./takes"
+  loose  = null
+  strict = null
+}
