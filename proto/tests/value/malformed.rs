@@ -44,6 +44,7 @@ fn unusual_but_valid_msgpack_is_read() {
         (r#""string""#, "c70007", "unknown()"),
         (r#""string""#, "c7030c8101c3", "null"),
         (r#""string""#, "c7070c820992010201c2", "unknown({ not_null = true })"),
+        (r#""dynamic""#, "c7030c810501", "unknown({ min_length = 1 })"),
         (r#""dynamic""#, "92a622626f6f6c22c3", "true"),
         (r#"["set","number"]"#, "93020102", "toset([1, 2])"),
     ] {

@@ -131,12 +131,11 @@ impl<'a> Reader<'a> {
         Ok(key)
     }
 
-    fn refined(&mut self, ty: Option<&Type>) -> Result<Value, Error> {
+    fn refined(&mut self, own: Type) -> Result<Value, Error> {
         let count = match self.token()? {
             Token::Map(count) => count,
             token => return Err(token.unexpected("a map of refinements")),
         };
-        let own = ty.cloned().unwrap_or(Type::Dynamic);
         let mut refinement = Refinement::default();
         for _ in 0..count {
             match natural(self.token()?)? {
@@ -151,7 +150,10 @@ impl<'a> Reader<'a> {
                 _ => self.skip()?,
             }
         }
-        ty.map_or(Ok(()), |ty| refinement.suits(ty))?;
+        // The engines, too, find no fault with any promise about an untyped unknown.
+        if own != Type::Dynamic {
+            refinement.suits(&own)?;
+        }
         Ok(Value::refined(own, refinement))
     }
 
@@ -181,7 +183,7 @@ fn leaf(token: Token<'_>, ty: Option<&Type>) -> Result<Value, Error> {
     match (&token, ty) {
         (Token::Scalar(ValueRef::Nil), _) => Ok(Value::Null(own())),
         (Token::Scalar(ValueRef::Ext(_, [] | [_])), _) => Ok(Value::unknown(own())),
-        (Token::Scalar(ValueRef::Ext(REFINED, payload)), _) => Reader(payload).refined(ty),
+        (Token::Scalar(ValueRef::Ext(REFINED, payload)), _) => Reader(payload).refined(own()),
         (Token::Scalar(ValueRef::Ext(code, _)), _) => {
             Err(Error::new(format!("MessagePack extension {code} is not supported")))
         }
