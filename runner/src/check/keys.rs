@@ -1,7 +1,7 @@
 //! The table of check blocks and their keys. A new check is a row here and a function in `lookup`.
 
 use super::lookup::{self, Found, View};
-use crate::observe::{Action, REASONS, state::STATUSES};
+use crate::observe::{Action, DEFERRALS, REASONS, state::STATUSES};
 
 /// A part of an observation. Each kind of step shows some of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +74,7 @@ pub(super) const RESOURCE: Subject = Subject {
         key("prior", Form::Attributes, Part::Plan, lookup::resource_change),
         key("planned", Form::Attributes, Part::Plan, lookup::resource_change),
         key("drift", Form::Action, Part::Plan, lookup::drift),
+        key("deferred", Form::Choice(&DEFERRALS), Part::Plan, lookup::deferral),
         key("applied", Form::Attributes, Part::State, lookup::instance),
         key("identity", Form::Attributes, Part::State, lookup::instance),
         key("tainted", Form::Flag, Part::State, lookup::instance),
@@ -100,6 +101,7 @@ pub(super) const CHANGES: Subject = Subject {
     keys: &[
         key("empty", Form::Flag, Part::Plan, lookup::plan_empty),
         count_of("total"),
+        key("deferred", Form::Count, Part::Plan, lookup::deferral_count),
         count_of("replace"),
         count_of(Action::NoOp.name()),
         count_of(Action::Create.name()),
@@ -113,6 +115,19 @@ pub(super) const CHANGES: Subject = Subject {
         count_of(Action::ForgetThenCreate.name()),
     ],
 };
+
+const COMPONENT: Subject = Subject {
+    block: "component",
+    label: Some("ADDRESS"),
+    keys: &[
+        key("complete", Form::Flag, Part::Plan, lookup::component_complete),
+        key("absent", Form::Flag, Part::Outcome, lookup::component_absent),
+    ],
+};
+
+/// The key that stands directly in the `expect` of a step that applies.
+pub(super) const APPLY: Subject =
+    Subject { block: "apply", label: None, keys: &[key("rounds", Form::Count, Part::State, lookup::rounds)] };
 
 const CHECK: Subject = Subject {
     block: "check",
@@ -167,7 +182,8 @@ pub(super) const COMMAND: Subject = Subject {
     ],
 };
 
-pub(super) const SUBJECTS: &[&Subject] = &[&RESOURCE, &OUTPUT, &CHANGES, &CHECK, &ACTION, &LIST, &FILE, &STORED, &TEXT];
+pub(super) const SUBJECTS: &[&Subject] =
+    &[&RESOURCE, &OUTPUT, &CHANGES, &COMPONENT, &CHECK, &ACTION, &LIST, &FILE, &STORED, &TEXT];
 
 /// The blocks that may stand in `replan`.
-pub(super) const OF_REPLAN: &[&Subject] = &[&RESOURCE, &OUTPUT, &CHANGES];
+pub(super) const OF_REPLAN: &[&Subject] = &[&RESOURCE, &OUTPUT, &CHANGES, &COMPONENT];

@@ -110,14 +110,15 @@ pub(super) fn deposed<'a>(view: View<'a>, address: &str, _: &str) -> Found<'a> {
     }
 }
 
+/// The address of something with `count` or `for_each` stands for all its instances, and a module's for all in it.
+fn covers(address: &str, key: &str) -> bool {
+    key.strip_prefix(address).is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.', ' ']))
+}
+
 pub(super) fn resource_absent<'a>(view: View<'a>, address: &str, _: &str) -> Found<'a> {
-    // The address of a resource with `count` or `for_each` stands for all its instances, and a module's for all in it.
-    let covers = |key: &String| {
-        key.strip_prefix(address).is_some_and(|rest| rest.is_empty() || rest.starts_with(['[', '.', ' ']))
-    };
     made(!match view.state() {
-        Ok(state) => state.resources.keys().any(covers),
-        Err(_) => view.plan()?.resources.keys().any(covers),
+        Ok(state) => state.resources.keys().any(|key| covers(address, key)),
+        Err(_) => view.plan()?.resources.keys().any(|key| covers(address, key)),
     })
 }
 
@@ -156,6 +157,33 @@ pub(super) fn change_count<'a>(view: View<'a>, _: &str, key: &str) -> Found<'a> 
         _ => change.action.name() == key,
     };
     made(count(view.plan()?.resources.values().filter(counts).count()))
+}
+
+pub(super) fn deferral<'a>(view: View<'a>, address: &str, _: &str) -> Found<'a> {
+    let plan = view.plan()?;
+    match plan.deferred.get(address) {
+        None if plan.resources.contains_key(address) => made(optional(None)),
+        _ => made(*entry(&plan.deferred, address, "the plan neither holds nor defers")?),
+    }
+}
+
+pub(super) fn deferral_count<'a>(view: View<'a>, _: &str, _: &str) -> Found<'a> {
+    made(count(view.plan()?.deferred.len()))
+}
+
+pub(super) fn rounds<'a>(view: View<'a>, _: &str, _: &str) -> Found<'a> {
+    made(count(view.seen.rounds.ok_or("the step did not converge")?))
+}
+
+pub(super) fn component_complete<'a>(view: View<'a>, address: &str, _: &str) -> Found<'a> {
+    made(*entry(&view.plan()?.components, address, "the plan has no component")?)
+}
+
+pub(super) fn component_absent<'a>(view: View<'a>, address: &str, _: &str) -> Found<'a> {
+    made(!match view.state() {
+        Ok(state) => state.components.iter().any(|key| covers(address, key)),
+        Err(_) => view.plan()?.components.keys().any(|key| covers(address, key)),
+    })
 }
 
 pub(super) fn condition<'a>(view: View<'a>, address: &str, key: &str) -> Found<'a> {

@@ -87,6 +87,12 @@ impl Checks {
         !self.calls.is_empty() || !self.sequences.is_empty()
     }
 
+    /// The block, key and place of each check of a fact.
+    pub fn keys(&self) -> impl Iterator<Item = (&'static str, &'static str, &Span)> {
+        let facts = self.facts.iter().map(|fact| (fact.subject.block, fact.key.name, &fact.expected.at));
+        facts.chain(self.snapshot.iter().map(|at| ("text", "snapshot", at)))
+    }
+
     fn speak_of_replan(&self) -> bool {
         self.facts.iter().any(|fact| fact.replan)
     }

@@ -31,6 +31,7 @@ impl Checks {
     pub fn read(body: &mut Body, kind: &StepKind, steps: &[&str], files: &Files) -> Self {
         let mut reader = Reader { kind, steps, files, checks: Self::default() };
         reader.facts(body, &keys::COMMAND, "", false);
+        reader.facts(body, &keys::APPLY, "", false);
         reader.subjects(body, keys::SUBJECTS, false);
         if let Some(block) = body.block("replan") {
             let mut inner = block.body();

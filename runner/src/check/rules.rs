@@ -77,6 +77,12 @@ impl Judge<'_> {
                 format!("the engine was not interrupted: no `{rpc}` call lasted long enough"),
             ));
         }
+        if let Some(cap) = self.step.stack.rounds.filter(|_| seen.applied && seen.rounds.is_none()) {
+            failures.push(failure(
+                &self.step.at,
+                format!("changes were still deferred in round {cap}, the last that `rounds` allows"),
+            ));
+        }
         if let Some(plan) =
             seen.replan.as_ref().filter(|plan| !self.checks.speak_of_replan() && !plan.work().is_empty())
         {

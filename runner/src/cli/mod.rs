@@ -12,7 +12,7 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::exit::{Exit, Fatal};
-use crate::{interrupt, pool, process};
+use crate::{interrupt, pool, process, providers};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,6 +60,9 @@ impl Command {
 
 /// The whole of the `tfcorner` program.
 pub fn main() -> ExitCode {
+    if let Some(exit) = providers::relay::take_over() {
+        return exit;
+    }
     let command = Command::parse();
     supervised(move || command.run())
 }

@@ -179,3 +179,10 @@ pub fn resolve(dir: &str, path: &str) -> Option<String> {
     }
     (!path.starts_with('/')).then(|| names.join("/"))
 }
+
+/// The way from one directory of the scenario to another, or to a file.
+pub fn relative(from: &str, to: &str) -> String {
+    let [from, to] = [from, to].map(|dir| dir.split('/').filter(|name| !name.is_empty()).collect::<Vec<_>>());
+    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
+    from[shared..].iter().map(|_| "..").chain(to[shared..].iter().copied()).collect::<Vec<_>>().join("/")
+}

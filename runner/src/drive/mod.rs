@@ -1,6 +1,7 @@
 //! Takes a scenario's steps to a real engine, and brings back observations.
 
 pub mod cli;
+mod stack;
 mod workspace;
 
 use std::io;
@@ -72,7 +73,7 @@ pub trait Driver {
 
 /// Why `release` cannot run this step, if it cannot.
 pub fn obstacle(step: &Step, release: &Release) -> Option<String> {
-    let (selector, feature) = step.kind.requires()?;
+    let (selector, feature) = step.config.is_stack.then_some(stack::REQUIRES).or(step.kind.requires())?;
     let has_it = selector.parse::<Selector>().expect("our own selectors are valid").fits(release);
     (!has_it).then(|| format!("{release} lacks {feature}"))
 }
@@ -82,6 +83,7 @@ pub struct Session<'a> {
     scenario: &'a Scenario,
     settings: Settings,
     cli: cli::Cli,
+    stack: stack::Stack,
     hosting: Hosting,
     workspace: Workspace,
 }
@@ -98,7 +100,7 @@ impl<'a> Session<'a> {
     pub fn open(scenario: &'a Scenario, settings: Settings) -> Result<Self, Halt> {
         let workspace = Workspace::new(scenario)?;
         let hosting = Hosting::start(scenario, settings.protocol, &workspace, settings.record)?;
-        Ok(Self { scenario, settings, cli: cli::Cli::default(), hosting, workspace })
+        Ok(Self { scenario, settings, cli: cli::Cli::default(), stack: stack::Stack::default(), hosting, workspace })
     }
 
     pub fn step(&mut self, step: &Step, engine: &Engine, needs: &Needs) -> Result<Observation, Halt> {
@@ -113,7 +115,8 @@ impl<'a> Session<'a> {
         let timeout = step.timeout.unwrap_or(self.settings.timeout);
         let (workspace, hosting) = (&self.workspace, &self.hosting);
         let turn = Turn { scenario: self.scenario, step, engine, needs, timeout, workspace, hosting };
-        let mut seen = self.cli.step(&turn)?;
+        let driver: &mut dyn Driver = if step.config.is_stack { &mut self.stack } else { &mut self.cli };
+        let mut seen = driver.step(&turn)?;
         for name in &needs.files {
             seen.files.extend(workspace.read(name)?.map(|text| (name.clone(), text)));
         }
@@ -125,6 +128,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn close(self) -> Remains {
+        drop(self.stack);
         drop(self.hosting);
         Remains { kept: self.settings.keep.then(|| self.workspace.keep()), trouble: None }
     }

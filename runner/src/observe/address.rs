@@ -8,10 +8,13 @@ use tfcorner_provider::Kind;
 pub fn type_of(address: &str) -> Option<(Kind, &str)> {
     let names = names(address);
     let mut rest = &names[..];
-    while let ["module", _, inner @ ..] = rest {
+    while let ["module" | "stack" | "component", _, inner @ ..] = rest
+        && inner.len() > 1
+    {
         rest = inner;
     }
     match rest {
+        ["module", _] => None,
         ["data", type_name, _] => Some((Kind::Data, type_name)),
         ["ephemeral", type_name, _] => Some((Kind::Ephemeral, type_name)),
         [type_name, _] | ["resource", type_name, _] => Some((Kind::Resource, type_name)),
@@ -56,6 +59,7 @@ mod tests {
     fn dots_and_quotes_inside_keys_do_not_hide_the_type() {
         assert_eq!(type_of(r#"module.m["a.\".b"].data.t_x.n["c.d"]"#), Some((Kind::Data, "t_x")));
         assert_eq!(type_of(r#"t_x.data["\\"]"#), Some((Kind::Resource, "t_x")));
+        assert_eq!(type_of("stack.s.component.c[0].data.t_x.n"), Some((Kind::Data, "t_x")));
         assert_eq!(type_of("module.m"), None);
     }
 }

@@ -9,9 +9,9 @@ pub mod show;
 pub mod state;
 pub mod stream;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-pub use schemas::Schemas;
+pub use schemas::{Schemas, Shape};
 use tfcorner_proto::value::{Marked, Path};
 use tfcorner_provider::Call;
 
@@ -41,6 +41,8 @@ pub struct Observation {
     pub plan: Option<Plan>,
     /// The apply ran to its end without error.
     pub applied: bool,
+    /// How many plans were applied, if the last of them deferred nothing.
+    pub rounds: Option<usize>,
     /// After any step that may change it, failed or not.
     pub state: Option<State>,
     pub replan: Option<Plan>,
@@ -97,6 +99,10 @@ pub struct Plan {
     /// What the refresh found changed.
     pub drift: BTreeMap<String, Change>,
     pub conditions: BTreeMap<String, Condition>,
+    /// The resources that are left for a later plan, each with one of [`DEFERRALS`].
+    pub deferred: BTreeMap<String, &'static str>,
+    /// A stack's component instances, and whether the plan of each is complete.
+    pub components: BTreeMap<String, bool>,
     /// How many action invocations it holds.
     pub invocations: usize,
     pub refresh_only: bool,
@@ -111,7 +117,14 @@ impl Plan {
         let resources = self.resources.iter().chain(drift).filter_map(|(address, change)| change.describe(address));
         let outputs = self.outputs.iter().filter_map(|(name, change)| change.describe(&format!("output.{name}")));
         let invocations = (self.invocations > 0).then(|| format!("invoke {} actions", self.invocations));
-        resources.chain(outputs).chain(invocations).collect()
+        resources.chain(outputs).chain(invocations).chain(self.deferrals()).collect()
+    }
+
+    /// A line for each thing that is left for a later plan.
+    pub fn deferrals(&self) -> impl Iterator<Item = String> {
+        let resources = self.deferred.iter().map(|(address, reason)| format!("defer {address} ({reason})"));
+        let incomplete = self.components.iter().filter(|(_, complete)| !**complete);
+        resources.chain(incomplete.map(|(address, _)| format!("leave {address} incomplete")))
     }
 }
 
@@ -219,8 +232,19 @@ pub const REASONS: [&str; 14] = [
     "delete_because_enabled_false",
 ];
 
+/// The reasons for a deferral, from number 1 on the wire.
+pub const DEFERRALS: [&str; 5] = [
+    "instance_count_unknown",
+    "resource_config_unknown",
+    "provider_config_unknown",
+    "absent_prereq",
+    "deferred_prereq",
+];
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
+    /// The component instances that have an entry of their own.
+    pub components: BTreeSet<String>,
     pub resources: BTreeMap<String, Instance>,
     pub outputs: BTreeMap<String, Marked>,
     pub conditions: BTreeMap<String, Condition>,

@@ -6,6 +6,16 @@ use regex::Regex;
 
 use crate::results::{Diagnostic, Phase, Severity};
 
+/// How engines say that a provider died or never started.
+pub const PROVIDER_DEATHS: [&str; 6] = [
+    "Plugin did not respond",
+    "failed to instantiate provider",
+    "Unrecognized remote plugin message",
+    "Failed to load plugin schemas",
+    "plugin crashed!",
+    "rpc error: code = Unavailable",
+];
+
 /// The diagnostics in uncoloured output. A detail runs to the next diagnostic, so it may take in closing remarks.
 pub fn diagnostics(text: &str, phase: Phase) -> Vec<Diagnostic> {
     static PLACE: LazyLock<Regex> = LazyLock::new(|| {
@@ -52,6 +62,18 @@ pub fn panic(stderr: &str) -> Option<&str> {
         LazyLock::new(|| Regex::new(r"(?m)^(?:panic: |fatal error: |SIG[A-Z]+: )").expect("the pattern is valid"));
     let start = BANNER.find_iter(stderr).take(2).last().map(|banner| banner.end());
     Some(stderr[start.or_else(|| Some(OPENING.find(stderr)?.start()))?..].trim())
+}
+
+/// Whether this is an error with one of `marks` in it, whatever its line wrapping.
+pub fn says(diagnostic: &Diagnostic, marks: &[&str]) -> bool {
+    let words =
+        [&diagnostic.summary, &diagnostic.detail].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+    diagnostic.severity == Severity::Error && marks.iter().any(|mark| words.iter().any(|text| text.contains(mark)))
+}
+
+/// The start of a long text, on one line.
+pub fn excerpt(text: &str) -> String {
+    text.split_whitespace().take(120).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -94,8 +94,8 @@ pub fn plan(text: &str) -> Result<Plan, String> {
         outputs: outputs.collect::<Result<_, String>>()?,
         conditions: conditions(&shown.checks),
         invocations: shown.action_invocations.len(),
-        refresh_only: false,
         approximate: true,
+        ..Plan::default()
     };
     if let Some(prior) = shown.prior_state {
         state::add_data_sources(&mut plan, stored(*prior)?);

@@ -1,9 +1,10 @@
 //! The providers of a scenario, and their hosting for one case.
 
 mod address;
+pub mod relay;
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, LazyLock};
 
@@ -86,6 +87,15 @@ impl Hosting {
         let entries: Vec<_> =
             addresses.iter().map(|address| (address.as_str(), self.protocol, &*self.socket)).collect();
         command.env("TF_REATTACH_PROVIDERS", serve::reattach(&entries));
+    }
+
+    /// Writes at `path` a program that an engine can launch as this provider. `false` if we do not host it.
+    pub fn install_relay(&self, address: &Address, path: &Path) -> Result<bool, Halt> {
+        let is_hosted = *address == Address::corner();
+        if is_hosted {
+            relay::install(path, self.protocol, &self.socket)?;
+        }
+        Ok(is_hosted)
     }
 
     pub fn take_calls(&self) -> Vec<Call> {

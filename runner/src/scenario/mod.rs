@@ -2,6 +2,7 @@
 
 mod discover;
 mod read;
+mod stack;
 mod step;
 
 use std::collections::BTreeSet;
@@ -9,6 +10,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use discover::{Place, Suite};
+pub use stack::StackOptions;
 pub use step::{Branch, Import, ImportBy, Invocation, Mode, PlanOptions, Step, StepKind};
 
 use crate::config::{Files, Permission, Request, Tree};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tfcorner_proto::value::{Value, json};
 use tfcorner_provider::RPCS;
 
-use super::{Branch, Draft, Place, Scenario, Step, StepKind};
+use super::{Branch, Draft, Place, Scenario, StackOptions, Step, StepKind, stack};
 use crate::check::Checks;
 use crate::config::{Config, Files, Permission, Role, tree};
 use crate::engine::Spec;
@@ -39,6 +39,7 @@ pub(super) fn scenarios(draft: Draft, allow: &[Permission]) -> Result<Vec<Scenar
         reader.row = row;
         let mut scenario = reader.scenario(source.clone());
         scenario.allow.extend(allow.iter().cloned());
+        stack::misfits(&scenario).into_iter().for_each(|problem| document.report(problem));
         scenarios.push(scenario);
     }
     document.problems().or(scenarios)
@@ -72,7 +73,8 @@ impl<'a> Reader<'a> {
         let requires = body.attribute("requires").into_iter().chain(of_row.map(|(_, requires)| requires));
         let requires = requires.filter_map(|requires| requires.parsed()).collect();
 
-        let mut carried = Carried { for_all: variables(&mut body).unwrap_or_default(), ..Carried::default() };
+        let mut carried =
+            Carried { for_all: variables(&mut body, "variables").unwrap_or_default(), ..Carried::default() };
         let blocks = body.blocks(&StepKind::NAMES);
         let mut steps: Vec<_> = blocks.iter().filter_map(|block| self.step(block, &mut carried)).collect();
         if blocks.is_empty() {
@@ -114,6 +116,7 @@ impl<'a> Reader<'a> {
             timeout: None,
             interrupt_during: None,
             providers: Declarations::default(),
+            stack: StackOptions::default(),
             branches: Vec::new(),
         })
     }
@@ -131,7 +134,7 @@ impl<'a> Reader<'a> {
         if let Some(root) = body.attribute("config").and_then(|root| self.root(&root)) {
             carried.root = root;
         }
-        let own = variables(&mut body);
+        let own = variables(&mut body, "variables");
         let inherits = own.is_none() && matches!(kind, StepKind::Destroy(_) | StepKind::Import(_));
         if !inherits {
             carried.last = own.unwrap_or_default();
@@ -149,7 +152,13 @@ impl<'a> Reader<'a> {
         let (timeout, providers) = (body.get("timeout"), Declarations::read_in_step(&mut body, self.place));
         let branches = self.branches(&mut body, &kind, &carried.names);
 
+        let (rounds, at_apply) = (
+            stack::rounds(&mut body, &kind),
+            kind.applies().then(|| variables(&mut body, "apply_variables")).flatten(),
+        );
+
         let config = self.config(&carried.root)?;
+        let apply_variables = at_apply.map(|own| values(&BTreeMap::new(), &own, &config));
         let variables = match inherits {
             true => values(
                 &carried.for_all.clone().into_iter().chain(carried.last.clone()).collect(),
@@ -169,6 +178,7 @@ impl<'a> Reader<'a> {
             timeout,
             interrupt_during,
             providers,
+            stack: StackOptions { rounds, apply_variables },
             branches,
         })
     }
@@ -253,8 +263,8 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn variables<'a>(body: &mut Body<'a>) -> Option<BTreeMap<String, Attribute<'a>>> {
-    let variables = body.attribute("variables")?;
+fn variables<'a>(body: &mut Body<'a>, key: &'static str) -> Option<BTreeMap<String, Attribute<'a>>> {
+    let variables = body.attribute(key)?;
     variables.get::<BTreeMap<String, Value>>()?;
     Some(variables.entries()?.into_iter().collect())
 }
@@ -267,16 +277,17 @@ fn values(
     config: &Config,
 ) -> BTreeMap<String, Value> {
     let declared: Option<Vec<_>> = config.surveys().map(|survey| survey.variables.as_ref()).collect();
-    let declared =
-        declared.filter(|_| !config.is_stack).map(|all| Vec::from_iter(all.into_iter().flat_map(BTreeMap::keys)));
+    let declared = declared.map(|all| Vec::from_iter(all.into_iter().flat_map(BTreeMap::keys)));
     let mut values = BTreeMap::new();
     for (name, attribute) in shared.iter().chain(own) {
-        if let Some(declared) = declared.as_ref().filter(|declared| !declared.contains(&name)) {
-            if own.contains_key(name) || !config.files.mention(&format!("\"{name}\"")) {
-                let help = suggest::advice(name, declared.iter().map(|name| name.as_str()));
-                attribute
-                    .report(attribute.at.problem(format!("the configuration has no variable `{name}`")).help(help));
-            }
+        let lacking = declared.as_ref().filter(|declared| !declared.contains(&name));
+        if let Some(declared) =
+            lacking.filter(|_| own.contains_key(name) || !config.files.mention(&format!("\"{name}\"")))
+        {
+            let help = suggest::advice(name, declared.iter().map(|name| name.as_str()));
+            attribute.report(attribute.at.problem(format!("the configuration has no variable `{name}`")).help(help));
+        } else if lacking.is_some() && !config.is_stack {
+            // The command line would warn of it. A stack takes it in silence.
         } else if let Some(value) = attribute.get::<Value>() {
             if !config.is_stack && !value.is_wholly_known() {
                 attribute.refuse("only a stack can be given an unknown value");

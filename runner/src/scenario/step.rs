@@ -25,6 +25,7 @@ pub struct Step {
     pub interrupt_during: Option<&'static str>,
     /// What this step changes about the providers.
     pub providers: Declarations,
+    pub stack: super::StackOptions,
     pub branches: Vec<Branch>,
 }
 

@@ -7,20 +7,11 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
 use crate::drive::{Halt, Turn};
+use crate::observe::prose::excerpt;
 use crate::observe::stream::{self, Stream};
 use crate::observe::{Crash, Observation, prose};
 use crate::process::{self, End, Limits, Output};
 use crate::results::{Diagnostic, Phase, Severity};
-
-/// How engines say that a provider died or never started.
-const PROVIDER_DEATHS: [&str; 6] = [
-    "Plugin did not respond",
-    "failed to instantiate provider",
-    "Unrecognized remote plugin message",
-    "Failed to load plugin schemas",
-    "plugin crashed!",
-    "rpc error: code = Unavailable",
-];
 
 /// Errors that say that the case was not set up, and so must not satisfy a scenario that expects some error.
 const NOT_SET_UP: [&str; 14] = [
@@ -119,13 +110,7 @@ impl Run<'_> {
         if engine_death.is_none() {
             diagnostics.extend(prose::diagnostics(&output.stderr, phase));
         }
-        let said = |marks: &[&str], diagnostic: &Diagnostic| {
-            let words = [&diagnostic.summary, &diagnostic.detail]
-                .map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
-            diagnostic.severity == Severity::Error
-                && marks.iter().any(|mark| words.iter().any(|text| text.contains(mark)))
-        };
-        if let Some(error) = diagnostics.iter().find(|diagnostic| said(&NOT_SET_UP, diagnostic)) {
+        if let Some(error) = diagnostics.iter().find(|diagnostic| prose::says(diagnostic, &NOT_SET_UP)) {
             return Err(self.unjudged(format!(
                 "the engine could not do its work: {}: {}",
                 error.summary,
@@ -136,7 +121,7 @@ impl Run<'_> {
         }
         // An engine that was not interrupted reports a call as cancelled when the provider's handler panicked.
         let is_death = |error: &mut Diagnostic| {
-            said(&PROVIDER_DEATHS, error) || (error.summary == "Request cancelled" && !fired.get())
+            prose::says(error, &prose::PROVIDER_DEATHS) || (error.summary == "Request cancelled" && !fired.get())
         };
         let deaths: Vec<_> =
             diagnostics.extract_if(.., is_death).map(|error| format!("{}: {}", error.summary, error.detail)).collect();
@@ -190,8 +175,4 @@ fn death(output: &Output) -> Option<String> {
         Some(_) => panic,
         None => panic.or(status.signal().map(|signal| format!("the engine was killed by signal {signal}"))),
     }
-}
-
-fn excerpt(text: &str) -> String {
-    text.split_whitespace().take(120).collect::<Vec<_>>().join(" ")
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::arguments::{self, VARIABLES};
 use super::launch::Run;
-use crate::config::{Files, Tree};
+use crate::config::{Files, Tree, tree};
 use crate::drive::Halt;
 use crate::results::Phase;
 use crate::scenario::StepKind;
@@ -31,7 +31,7 @@ impl Run<'_> {
         if !survey.needs_init {
             if !survey.modules.is_empty() {
                 let calls = survey.modules.iter().map(
-                    |call| json!({ "Key": call.key, "Source": call.source, "Dir": relative(&config.root, &call.dir) }),
+                    |call| json!({ "Key": call.key, "Source": call.source, "Dir": tree::relative(&config.root, &call.dir) }),
                 );
                 let modules: Vec<_> =
                     [json!({ "Key": "", "Source": "", "Dir": "." })].into_iter().chain(calls).collect();
@@ -61,11 +61,4 @@ impl Run<'_> {
         };
         if fs::exists(dir)? { vet().map_err(|problems| Halt::scenario(problems.to_string())) } else { Ok(()) }
     }
-}
-
-/// The way from one directory of the scenario to another.
-fn relative(from: &str, to: &str) -> String {
-    let [from, to] = [from, to].map(|dir| dir.split('/').filter(|name| !name.is_empty()).collect::<Vec<_>>());
-    let shared = from.iter().zip(&to).take_while(|(a, b)| a == b).count();
-    from[shared..].iter().map(|_| "..").chain(to[shared..].iter().copied()).collect::<Vec<_>>().join("/")
 }

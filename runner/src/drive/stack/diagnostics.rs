@@ -1,0 +1,34 @@
+//! The server's diagnostics, in the form that the command line's have.
+
+use tfcorner_proto::stacks::{self, diagnostic};
+
+use super::{bundle, changed};
+use crate::config::tree;
+use crate::drive::{Halt, Turn};
+use crate::observe::prose;
+use crate::results::{Diagnostic, Phase, Severity};
+
+pub fn read(turn: &Turn, phase: Phase, said: stacks::Diagnostic) -> Result<Diagnostic, Halt> {
+    let severity = match said.severity() {
+        diagnostic::Severity::Error => Severity::Error,
+        diagnostic::Severity::Warning => Severity::Warning,
+        diagnostic::Severity::Invalid => return Err(changed(turn, format_args!("gave severity {}", said.severity))),
+    };
+    let plain = |text: &str| turn.workspace.without_paths(bundle::without_addresses(text));
+    let subject = said.subject.as_ref().filter(|subject| !subject.source_addr.is_empty());
+    Ok(Diagnostic {
+        severity,
+        phase,
+        summary: plain(&said.summary),
+        detail: plain(&said.detail),
+        address: None,
+        file: subject.map(|subject| tree::relative(&turn.step.config.root, &plain(&subject.source_addr))),
+        line: subject.and_then(|subject| subject.start?.line.try_into().ok()),
+    })
+}
+
+/// Takes out the errors that say that a provider died or never started, and gives the first.
+pub fn take_provider_death(diagnostics: &mut Vec<Diagnostic>) -> Option<String> {
+    let deaths: Vec<_> = diagnostics.extract_if(.., |error| prose::says(error, &prose::PROVIDER_DEATHS)).collect();
+    deaths.first().map(|death| format!("{}: {}", death.summary, death.detail))
+}
