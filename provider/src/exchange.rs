@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use tfcorner_proto::value::{self, Path, Step, Type, Value};
+use tfcorner_proto::value::{self, Path, Step, Type, Value, json};
 
 use crate::{Objects, Rpc, Schema};
 
@@ -53,6 +53,13 @@ pub struct Stored {
     pub type_name: String,
     pub version: i64,
     pub json: Vec<u8>,
+}
+
+impl Stored {
+    /// The value as plain data, whatever its schema was.
+    pub fn untyped(&self) -> Result<Value, Diagnostic> {
+        Ok(json::untyped(&json::parse(&self.json)?)?)
+    }
 }
 
 impl Request {

@@ -75,6 +75,8 @@ fn respond(catalog: &Catalog, behaviour: &dyn Behaviour, request: &Request, answ
             answer.value = without_write_only(root, &with_empty_blocks(root, &state));
             Ok(())
         }
+        // Terraform also asks about a state that has no identity yet. The refresh gives it one.
+        Rpc::UpgradeResourceIdentity if request.stored.json.is_empty() => Ok(()),
         Rpc::UpgradeResourceIdentity => {
             let ty = request.schema.identity.as_ref().map_or(Type::Dynamic, |identity| identity.ty());
             answer.identity = behaviour.migrate_identity(request)?.map_or_else(|| stored(request, &ty), Ok)?;

@@ -27,7 +27,7 @@ pub fn add(catalog: &mut Catalog) {
     catalog.add(
         Kind::Resource,
         "corner_vault",
-        schema.describe("Takes passwords that no plan or state may hold."),
+        schema.describe("Takes passwords that no plan or state may hold. A `corner_fallible` can be moved to one, with `key` as the password."),
         Vault,
     );
 }
@@ -55,6 +55,18 @@ impl Behaviour for Secret {
 struct Vault;
 
 impl Behaviour for Vault {
+    fn migrate(&self, request: &Request) -> Result<Option<Value>, Diagnostic> {
+        if request.stored.type_name != "corner_fallible" {
+            return Ok(None);
+        }
+        let old = request.stored.untyped()?;
+        let mut moved = request.schema.root().empty_object().entries().cloned().unwrap_or_default();
+        for (to, from) in [("id", "id"), ("password", "key")] {
+            moved.extend(old.attr(from).map(|value| (to.into(), value.clone())));
+        }
+        Ok(Some(Value::Object(moved)))
+    }
+
     fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
         let holders = request.configured("login").elements().unwrap_or_default().iter().chain([&request.config]);
         let passwords = holders.filter_map(|holder| holder.attr("password").and_then(Value::as_str));

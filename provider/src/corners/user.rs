@@ -1,6 +1,6 @@
 //! `corner_user`: identity, import, listing, moves and upgrades.
 
-use tfcorner_proto::value::{Type, Value, json};
+use tfcorner_proto::value::{Type, Value};
 
 use crate::plan::Modifier;
 use crate::schema::{Identity, Node};
@@ -58,11 +58,6 @@ fn text<'a>(object: &'a Value, name: &str) -> Option<&'a str> {
     object.attr(name)?.as_str()
 }
 
-/// The stored state or identity, whatever its schema was.
-fn stored(request: &Request) -> Result<Value, Diagnostic> {
-    Ok(json::untyped(&json::parse(&request.stored.json)?)?)
-}
-
 fn lacks(name: &str) -> Diagnostic {
     Diagnostic::error("Unable to read stored state", format!("It has no usable `{name}`."))
 }
@@ -92,7 +87,7 @@ impl Behaviour for User {
             (_, TYPE, 0) => "login",
             _ => return Ok(None),
         };
-        let old = stored(request)?;
+        let old = request.stored.untyped()?;
         let email = text(&old, "email").map_or(Value::Null(Type::String), Value::from);
         Ok(Some(user(text(&old, "team").unwrap_or(TEAM), text(&old, name).ok_or_else(|| lacks(name))?, email)))
     }
@@ -101,7 +96,7 @@ impl Behaviour for User {
         if request.stored.version > 0 {
             return Ok(None);
         }
-        let old = stored(request)?;
+        let old = request.stored.untyped()?;
         let (team, name) = text(&old, "path").and_then(|path| path.split_once('/')).ok_or_else(|| lacks("path"))?;
         Ok(Some(Value::object([("team", team.into()), ("name", name.into())])))
     }

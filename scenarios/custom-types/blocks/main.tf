@@ -1,0 +1,14 @@
+resource "corner_custom" "a" {
+  owner {
+    name = "Ops"
+  }
+  rule {
+    name = "Allow"
+  }
+  label "tier" {
+    name = "Gold"
+  }
+  route {
+    via = "0::1"
+  }
+}

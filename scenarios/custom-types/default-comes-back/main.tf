@@ -1,0 +1,8 @@
+variable "address" {
+  type    = string
+  default = null
+}
+
+resource "corner_custom" "a" {
+  address = var.address
+}

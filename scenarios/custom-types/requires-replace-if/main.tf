@@ -1,0 +1,7 @@
+variable "expires" {
+  type = string
+}
+
+resource "corner_custom" "a" {
+  expires = var.expires
+}

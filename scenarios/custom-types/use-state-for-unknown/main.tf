@@ -1,0 +1,7 @@
+variable "alias" {
+  type = string
+}
+
+resource "corner_custom" "a" {
+  aliases = [var.alias]
+}

@@ -1,0 +1,3 @@
+resource "corner_custom" "a" {
+  fallback_policy = "{ not json"
+}

@@ -1,0 +1,8 @@
+resource "corner_manifest" "app" {
+  manifest = {
+    apiVersion = "apps/v1"
+    kind       = "Deployment"
+    metadata   = { name = "web" }
+    spec       = { replicas = 2 }
+  }
+}

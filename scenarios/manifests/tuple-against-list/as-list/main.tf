@@ -1,0 +1,6 @@
+resource "corner_manifest" "app" {
+  manifest = {
+    metadata = { name = "web" }
+    ports    = tolist([80, 443])
+  }
+}

@@ -1,0 +1,3 @@
+resource "corner_manifest" "app" {
+  manifest = yamldecode(file("${path.module}/service.yaml"))
+}

@@ -1,0 +1,3 @@
+resource "corner_deferred" "a" {
+  defer = true
+}

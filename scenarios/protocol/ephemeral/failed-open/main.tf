@@ -1,0 +1,3 @@
+ephemeral "corner_secret" "a" {
+  name = "missing"
+}

@@ -1,0 +1,4 @@
+resource "corner_user" "a" {
+  name  = "new"
+  email = "new@example.com"
+}

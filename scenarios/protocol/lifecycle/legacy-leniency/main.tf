@@ -1,0 +1,8 @@
+variable "strict" {
+  type = bool
+}
+
+resource "corner_legacy" "a" {
+  name   = "Mixed"
+  strict = var.strict
+}

@@ -1,0 +1,7 @@
+resource "corner_fallible" "a" {
+  report {
+    during  = "plan_delete"
+    summary = "This deletes data"
+    warning = true
+  }
+}

@@ -1,0 +1,7 @@
+list "corner_user" "team" {
+  provider = corner
+
+  config {
+    team = "other"
+  }
+}

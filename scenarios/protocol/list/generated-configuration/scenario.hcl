@@ -1,0 +1,12 @@
+description = "A query can write a resource and an import by identity for each result."
+requires    = "terraform >= 1.14"
+
+query "generate" {
+  generate = true
+
+  expect {
+    file "generated.tf" {
+      content = all_of(containing("email = \"third@example.com\""), matching("identity = \\{ name = \"third\" team = \"other\" \\}"))
+    }
+  }
+}

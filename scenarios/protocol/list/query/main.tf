@@ -1,0 +1,10 @@
+terraform {
+  required_providers {
+    corner = { source = "hashicorp/corner" }
+  }
+}
+
+resource "corner_user" "a" {
+  team = "other"
+  name = "new"
+}

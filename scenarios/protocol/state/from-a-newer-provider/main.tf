@@ -1,0 +1,3 @@
+resource "corner_user" "a" {
+  name = "early"
+}

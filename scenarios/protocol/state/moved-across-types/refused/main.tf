@@ -1,0 +1,6 @@
+moved {
+  from = corner_thing.a
+  to   = corner_types.a
+}
+
+resource "corner_types" "a" {}

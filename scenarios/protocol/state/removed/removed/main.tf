@@ -1,0 +1,7 @@
+removed {
+  from = corner_thing.a
+
+  lifecycle {
+    destroy = false
+  }
+}

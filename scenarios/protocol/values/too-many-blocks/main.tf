@@ -1,0 +1,5 @@
+resource "corner_blocks" "a" {
+  pair {}
+  pair {}
+  pair {}
+}

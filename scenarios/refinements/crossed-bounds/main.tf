@@ -1,0 +1,4 @@
+resource "corner_refined" "impossible" {
+  min = 10
+  max = 1
+}

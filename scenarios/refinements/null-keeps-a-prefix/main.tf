@@ -1,0 +1,5 @@
+resource "corner_refined" "maybe" {
+  prefix  = "ami-"
+  min     = 1
+  returns = { id = null, number = null }
+}
