@@ -2,5 +2,6 @@
 
 mod downloads;
 mod mirror;
+mod plugin;
 #[allow(dead_code)]
 mod rig;
