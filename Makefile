@@ -59,8 +59,7 @@ matrix-list:
 	@echo $(ENGINES)
 
 upstream-docs: build
-	cd scenarios/upstream && "$(abspath $(BIN))/tfcorner" run . $(call engines,$(ENGINES)) \
-		--json "$(abspath $(REPORTS))/upstream.json"
+	$(TFCORNER) run scenarios/upstream $(call engines,$(ENGINES)) --json "$(REPORTS)/upstream.json"
 	$(TFCORNER) report "$(REPORTS)/upstream.json" --bugs docs/upstream.md
 
 # Needs `chromium` on PATH, or another Chromium in CHROMIUM.

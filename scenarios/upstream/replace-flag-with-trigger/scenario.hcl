@@ -7,7 +7,7 @@ apply "create" {}
 plan "replace" {
   variables = { round = 2 }
   replace   = ["terraform_data.rug[0]", "terraform_data.rug[1]", "terraform_data.rug[2]"]
-  attempts  = 20
+  attempts  = 5
 
   expect {
     changes { replace = 15 }

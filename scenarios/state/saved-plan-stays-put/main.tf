@@ -1,0 +1,1 @@
+output "made" { value = true }
