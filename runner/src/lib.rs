@@ -9,6 +9,7 @@ pub mod config;
 pub mod drive;
 pub mod engine;
 pub mod exit;
+pub mod harness;
 pub mod interrupt;
 pub mod observe;
 pub mod pattern;

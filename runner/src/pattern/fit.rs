@@ -235,13 +235,15 @@ impl Place<'_> {
 
     /// The miss for a `step` that `parent`, which is at this place, does not have.
     fn missing(&self, pattern: &Pattern, parent: &Value, step: &Step) -> Miss {
+        let sensitive = self.matcher.root.is_sensitive(&self.path);
         let miss = self.miss(pattern, true, |actual| match (step, parent.entries()) {
-            (Step::Attribute(name) | Step::Key(name), Some(entries)) if !self.matcher.root.is_sensitive(&self.path) => {
+            (Step::Attribute(name) | Step::Key(name), Some(entries)) if !sensitive => {
                 format!("there is no `{name}`; {}", suggest::advice(name, entries.keys().map(String::as_str)))
             }
             _ => format!("there is no such part of {actual}"),
         });
-        Miss { path: miss.path.child(step.clone()), ..miss }
+        let expected = if miss.sensitive && !sensitive { pattern.to_string() } else { miss.expected };
+        Miss { path: miss.path.child(step.clone()), sensitive, expected, ..miss }
     }
 }
 

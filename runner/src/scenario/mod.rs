@@ -4,6 +4,8 @@ mod discover;
 mod read;
 mod stack;
 mod step;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;

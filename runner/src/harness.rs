@@ -1,0 +1,84 @@
+//! Runs a project's scenarios under `cargo test` or nextest, one test each.
+//!
+//! ```toml
+//! [[test]]
+//! name = "scenarios"
+//! harness = false
+//! ```
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     tfcorner::harness::main("tests/scenarios")
+//! }
+//! ```
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::{Arc, OnceLock};
+
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use tfcorner_provider::Protocol;
+
+use crate::engine::{Engine, Engines, SourceArgs, Spec};
+use crate::exit::{Exit, Fatal};
+use crate::results::{CaseResult, Verdict};
+use crate::run::{self, Options, Runner, StepEngines};
+use crate::scenario::{Scenario, Suite};
+use crate::{cli, interrupt, pool, report};
+
+/// Engines as `-e` takes them, with spaces between. Without it, the default engine is used.
+const ENGINES_VARIABLE: &str = "TFCORNER_ENGINES";
+
+/// The whole of a test program. Each scenario under `dir` is a test, which runs it on every engine.
+pub fn main(dir: impl Into<PathBuf>) -> ExitCode {
+    let dir = dir.into();
+    cli::supervised(move || tests(&dir))
+}
+
+fn tests(dir: &Path) -> Result<Exit, Fatal> {
+    let arguments = Arguments::from_args();
+    let scenarios = Suite::find(&[dir.to_owned()])?.load(&[], &[])?;
+    if scenarios.is_empty() {
+        return Err(Fatal { exit: Exit::NothingRan, message: format!("no scenario found under `{}`", dir.display()) });
+    }
+    // Listing the tests must fetch nothing, so the first test to run finds the engines.
+    let engines = Arc::new(OnceLock::new());
+    let trial = |scenario: Scenario| {
+        let engines = Arc::clone(&engines);
+        Trial::ignorable_test(scenario.name.clone(), move || {
+            let (source, engines) = engines.get_or_init(find_engines).as_ref()?;
+            let test = || test(&scenario, source, engines);
+            std::thread::scope(|scope| {
+                let thread = std::thread::Builder::new().stack_size(pool::STACK_SIZE).spawn_scoped(scope, test)?;
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            })
+        })
+    };
+    let conclusion = libtest_mimic::run(&arguments, scenarios.into_iter().map(trial).collect());
+    Ok(if conclusion.has_failed() { Exit::Failed } else { Exit::Success })
+}
+
+fn find_engines() -> Result<(Engines, Vec<Engine>), Fatal> {
+    let written = std::env::var(ENGINES_VARIABLE).unwrap_or_default();
+    let specs = written.split_whitespace().map(str::parse).collect::<Result<Vec<Spec>, _>>();
+    let specs = specs.map_err(|error| Fatal::usage(format!("`{ENGINES_VARIABLE}`: {error}")))?;
+    let source = Engines::new(&SourceArgs::from_env()?)?;
+    let engines = source.resolve(&specs)?;
+    Ok((source, engines))
+}
+
+fn test(scenario: &Scenario, source: &Engines, engines: &[Engine]) -> Result<Completion, Failed> {
+    scenario.vet()?;
+    let runner = Runner::new(Options::default(), StepEngines::resolve(source, [scenario])?);
+    let cases = run::cases(std::slice::from_ref(scenario), engines, &[Protocol::V6]);
+    let results = cases.iter().map(|case| (!interrupt::requested()).then(|| runner.case(case)).flatten());
+    let results: Vec<CaseResult> = results.collect::<Option<_>>().ok_or("interrupted")?;
+    let wrong: Vec<_> = results.iter().filter(|case| case.verdict >= Verdict::Fail).map(report::describe).collect();
+    if !wrong.is_empty() {
+        return Err(wrong.join("\n").into());
+    }
+    Ok(match results.iter().all(|case| case.verdict == Verdict::Skip) {
+        true => Completion::Ignored { reason: results.into_iter().find_map(|case| case.details.reason) },
+        false => Completion::Completed,
+    })
+}
