@@ -140,7 +140,7 @@ pub(super) fn is_identifier(name: &str) -> bool {
 }
 
 /// The key of an entry, quoted where a bare word would be read as something else.
-struct Key<'a>(&'a str);
+pub struct Key<'a>(pub &'a str);
 
 impl Display for Key<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

@@ -18,6 +18,7 @@ mod ty;
 
 use std::collections::BTreeMap;
 
+pub use display::Key;
 pub use error::{Error, MAX_DEPTH, STACK_SIZE};
 pub use marked::Marked;
 pub use number::Number;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
-use tfcorner_proto::value::Value;
+use tfcorner_proto::value::{Key, Value};
 
 use super::{Pattern, Reference};
 
@@ -46,14 +46,6 @@ fn commas(items: impl IntoIterator<Item: Display>) -> String {
 }
 
 fn braces(entries: &BTreeMap<String, Pattern>) -> String {
-    let entry = |(key, pattern): (&String, &Pattern)| match hcl_key(key) {
-        true => format!("{key} = {pattern}"),
-        false => format!("{} = {pattern}", Value::from(key.as_str())),
-    };
+    let entry = |(key, pattern): (&String, &Pattern)| format!("{} = {pattern}", Key(key));
     if entries.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", commas(entries.iter().map(entry))) }
-}
-
-/// Whether a key needs no quotes.
-fn hcl_key(key: &str) -> bool {
-    key.starts_with(|c: char| c.is_ascii_alphabetic()) && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

@@ -1,7 +1,16 @@
 //! The built programs, driven as users drive them, on real engines.
 
+mod browser;
+mod checks;
+mod commands;
 mod downloads;
+mod engines;
 mod mirror;
 mod plugin;
+mod readers;
+mod reports;
 #[allow(dead_code)]
 mod rig;
+mod sabotage;
+mod survival;
+mod trust;

@@ -1,11 +1,13 @@
 //! What the tests share: real engines, scenario directories, and the built program.
 
 use std::collections::BTreeMap;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
+use assert_cmd::assert::OutputAssertExt;
 use assert_cmd::cargo::cargo_bin;
 use serde_json::Value as Json;
 use tempfile::TempDir;
@@ -17,17 +19,15 @@ pub const TOFU: &str = "tofu@1.11.5";
 
 /// A real engine, fetched once into the user's cache from the source that `TFCORNER_SOURCE` names.
 pub fn engine(release: &str) -> Engine {
-    #[derive(clap::Parser)]
-    struct FromEnvironment {
-        #[command(flatten)]
-        source: SourceArgs,
-    }
     static FETCHED: Mutex<BTreeMap<String, Engine>> = Mutex::new(BTreeMap::new());
-    let fetch = || {
-        let args = <FromEnvironment as clap::Parser>::parse_from(["test"]);
-        Engines::new(&args.source).unwrap().fetch(&release.parse().unwrap()).unwrap()
-    };
+    let fetch = || Engines::new(&SourceArgs::from_env().unwrap()).unwrap().fetch(&release.parse().unwrap()).unwrap();
     FETCHED.lock().unwrap_or_else(PoisonError::into_inner).entry(release.to_owned()).or_insert_with(fetch).clone()
+}
+
+/// The engines for tests that go over several: those in `TFCORNER_ENGINES`, or else the three above.
+pub fn matrix() -> Vec<String> {
+    let named = env::var("TFCORNER_ENGINES").unwrap_or([TERRAFORM, OLD_TERRAFORM, TOFU].join(" "));
+    named.split_whitespace().map(str::to_owned).collect()
 }
 
 /// The `tfcorner` program, with nothing set that would change its output.
@@ -64,6 +64,21 @@ impl Project {
         fs::write(path, bytes).unwrap();
     }
 
+    /// A wrapper that runs `script` and then, if that returns, the pinned Terraform, which is `$REAL`.
+    pub fn wrapped_engine(&self, script: &str) -> String {
+        self.wrapped(TERRAFORM, script)
+    }
+
+    pub fn wrapped(&self, release: &str, script: &str) -> String {
+        let real = shell_words::quote(engine(release).path.to_str().unwrap()).into_owned();
+        self.write(
+            "engine",
+            format!("#!/bin/sh\nREAL={real}\nif [ \"$1\" != version ]; then\n{script}\nfi\nexec \"$REAL\" \"$@\"\n"),
+        );
+        fs::set_permissions(self.path("engine"), PermissionsExt::from_mode(0o755)).unwrap();
+        self.path("engine").display().to_string()
+    }
+
     pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.path(name)).unwrap()
     }
@@ -90,7 +105,7 @@ impl Project {
     /// Runs a command to its end.
     pub fn finish(&self, command: &mut Command) -> Ran {
         let _ = fs::remove_file(self.path("results.json"));
-        self.ran(command.output().unwrap())
+        self.ran(command.assert().get_output().clone())
     }
 
     pub fn ran(&self, output: std::process::Output) -> Ran {
