@@ -30,6 +30,13 @@ pub struct Proposal {
     pub described: Vec<Planned>,
 }
 
+impl Proposal {
+    /// All the bytes that a caller of the server has to store, as text.
+    pub fn contents(&self) -> String {
+        self.raw.iter().map(|item| String::from_utf8_lossy(&item.value)).collect()
+    }
+}
+
 /// The state in the same two forms, each by a key of the server's choosing.
 #[derive(Default)]
 pub struct Stored {
@@ -38,6 +45,11 @@ pub struct Stored {
 }
 
 impl Stored {
+    /// As [`Proposal::contents`].
+    pub fn contents(&self) -> String {
+        self.raw.iter().flat_map(|(key, item)| [key.into(), String::from_utf8_lossy(&item.value)]).collect()
+    }
+
     fn take_in(&mut self, change: AppliedChange) {
         for applied_change::RawChange { key, value } in change.raw {
             match value {

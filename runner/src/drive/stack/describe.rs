@@ -1,6 +1,5 @@
 //! Turns the server's descriptions of a plan or a state into an observation's.
 
-use prost_types::Any;
 pub use tfcorner_proto::stacks::runtime::applied_change::change_description::Description as Applied;
 pub use tfcorner_proto::stacks::runtime::planned_change::change_description::Description as Planned;
 use tfcorner_proto::stacks::runtime::{self as wire, ChangeType, DynamicValue, ResourceMode, planned_change};
@@ -33,11 +32,6 @@ pub fn needed_at_apply(described: &[Planned]) -> impl Iterator<Item = &String> {
         Planned::InputVariablePlanned(variable) if variable.required_during_apply => Some(&variable.name),
         _ => None,
     })
-}
-
-/// All the bytes that a caller of the server has to store, as text.
-pub fn contents<'a>(raw: impl IntoIterator<Item = &'a Any>) -> String {
-    raw.into_iter().map(|item| String::from_utf8_lossy(&item.value)).collect()
 }
 
 fn add_planned(turn: &Turn, plan: &mut Plan, description: &Planned) -> Result<(), String> {

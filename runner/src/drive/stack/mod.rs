@@ -74,7 +74,7 @@ impl Driver for Stack {
         }
         if turn.step.kind.applies() {
             seen.state = Some(describe::state(turn, self.stored.described.values())?);
-            seen.stored_state = turn.needs.stored_state.then(|| describe::contents(self.stored.raw.values()));
+            seen.stored_state = turn.needs.stored_state.then(|| self.stored.contents());
         }
         Ok(seen)
     }
@@ -124,7 +124,7 @@ impl Run<'_> {
     fn first_plan(&mut self, connection: &mut Connection, options: &PlanOptions) -> Result<(Proposal, bool), Stop> {
         let (proposal, plan) = self.plan(connection, Phase::Plan, options)?;
         let complete = plan.deferrals().next().is_none();
-        self.seen.stored_plan = self.turn.needs.stored_plan.then(|| describe::contents(&proposal.raw));
+        self.seen.stored_plan = self.turn.needs.stored_plan.then(|| proposal.contents());
         self.seen.plan = Some(plan);
         Ok((proposal, complete))
     }

@@ -1,0 +1,15 @@
+required_providers {
+  corner = { source = "hashicorp/corner", version = "0.1.0" }
+}
+
+provider "corner" "main" {}
+
+component "c" {
+  source    = "./modules/waiting"
+  providers = { corner = provider.corner.main }
+}
+
+output "o" {
+  type  = string
+  value = component.c.o
+}

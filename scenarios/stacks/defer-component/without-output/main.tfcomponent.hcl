@@ -1,0 +1,17 @@
+required_providers {
+  terraform = { source = "terraform.io/builtin/terraform" }
+}
+
+provider "terraform" "main" {}
+
+component "up" {
+  source    = "../modules/seed"
+  providers = { terraform = provider.terraform.main }
+}
+
+component "c" {
+  source    = "../modules/data"
+  for_each  = toset(component.up.o)
+  inputs    = { x = each.key }
+  providers = { terraform = provider.terraform.main }
+}

@@ -1,0 +1,7 @@
+variable "x" {
+  type = map(string)
+}
+
+output "o" {
+  value = "done"
+}

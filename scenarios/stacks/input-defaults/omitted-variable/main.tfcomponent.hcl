@@ -1,0 +1,8 @@
+component "c" {
+  source = "../modules/fallback"
+}
+
+output "o" {
+  type  = string
+  value = component.c.o
+}

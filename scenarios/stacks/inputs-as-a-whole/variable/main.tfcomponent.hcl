@@ -1,0 +1,13 @@
+variable "all" {
+  type = object({ x = string })
+}
+
+component "c" {
+  source = "../modules/text"
+  inputs = var.all
+}
+
+output "o" {
+  type  = string
+  value = component.c.o
+}

@@ -1,0 +1,15 @@
+required_providers {
+  terraform = { source = "terraform.io/builtin/terraform" }
+}
+
+provider "terraform" "main" {}
+
+component "c" {
+  source = "../modules/text"
+  inputs = { x = provider.terraform.main }
+}
+
+output "o" {
+  type  = string
+  value = component.c.o
+}

@@ -1,0 +1,8 @@
+variable "word" {
+  type = string
+}
+
+output "o" {
+  type  = string
+  value = "${var.word}!"
+}

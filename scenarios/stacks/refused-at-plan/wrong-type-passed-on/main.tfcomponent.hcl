@@ -1,0 +1,13 @@
+variable "n" {
+  type = number
+}
+
+component "c" {
+  source = "../modules/text"
+  inputs = { x = var.n }
+}
+
+output "o" {
+  type  = string
+  value = component.c.o
+}
