@@ -17,7 +17,7 @@ CARGO_TARGET_DIR ?= target
 REPORTS ?= $(CARGO_TARGET_DIR)/reports
 MARKDOWN ?= $(REPORTS)/$@.md
 
-ifneq ($(shell command -v micromamba),)
+ifneq ($(shell command -v micromamba 2>/dev/null),)
 export TFCORNER_SOURCE ?= conda-forge
 endif
 

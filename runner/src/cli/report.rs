@@ -25,6 +25,7 @@ pub struct Args {
 /// Exits as the run would have, had it not been split.
 pub fn run(args: Args) -> Result<Exit, Fatal> {
     let results = report::merge_files(&args.files)?;
+    spare_the_inputs(&args)?;
     args.outputs.check()?;
     args.outputs.write(&results)?;
     if let Some(path) = &args.bugs {
@@ -35,4 +36,17 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     terminal.end(&results);
     // It was a run that was interrupted, not this command, and a shell would take 130 to mean the latter.
     Ok(if results.interrupted { Exit::Failed } else { results.exit() })
+}
+
+/// Results cannot be got back from any format but JSON.
+fn spare_the_inputs(args: &Args) -> Result<(), Fatal> {
+    let inputs: Vec<_> = args.files.iter().filter_map(|file| file.canonicalize().ok()).collect();
+    let Outputs { json: _, junit, markdown, html } = &args.outputs;
+    let mut renderings = [junit, markdown, html, &args.bugs].into_iter().flatten();
+    match renderings.find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path))) {
+        Some(path) => {
+            Err(Fatal::usage(format!("a report would replace the results in `{}`; name another file", path.display())))
+        }
+        None => Ok(()),
+    }
 }

@@ -57,6 +57,7 @@ fn files_that_do_not_make_a_whole_run_are_refused_and_nothing_is_written() {
     for (files, complaint) in [
         ("1.json", "missing shard 2/2"),
         ("1.json 2.json 1.json", "given twice"),
+        ("1.json 2.json --junit ./2.json", "would replace the results"),
         ("absent.json", "`absent.json`"),
         ("cut.json", "line 1"),
         ("future.json", "format version 2"),
