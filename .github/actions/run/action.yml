@@ -67,9 +67,9 @@ runs:
         set -f
         reports=$(mktemp -d "$RUNNER_TEMP/tfcorner-reports.XXXXXX")
         echo "reports=$reports" >> "$GITHUB_OUTPUT"
-        engines=()
-        for engine in $ENGINES; do engines+=(-e "$engine"); done
+        options=()
+        for engine in $ENGINES; do options+=(-e "$engine"); done
         # shellcheck disable=SC2086 # split into words on purpose
-        "$RUNNER_TEMP/tfcorner/bin/tfcorner" run "$SCENARIOS" "${engines[@]}" $ARGS \
+        "$RUNNER_TEMP/tfcorner/bin/tfcorner" run "$SCENARIOS" "${options[@]}" $ARGS \
           --markdown "$GITHUB_STEP_SUMMARY" --json "$reports/results.json" \
           --junit "$reports/junit.xml" --html "$reports/report.html"

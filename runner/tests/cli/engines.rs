@@ -6,9 +6,10 @@ use std::path::PathBuf;
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use tempfile::TempDir;
-use tfcorner::engine::{Engines, Release, SourceArgs};
+use tfcorner::engine::Release;
 
 use crate::mirror::{Mirror, Reply, pretender};
+use crate::rig;
 
 /// A user's machine: a home, a directory of programs on PATH, and a mirror that stands for the official sites.
 struct Machine {
@@ -63,7 +64,7 @@ fn assert_has(text: &str, parts: &[&str]) {
 }
 
 fn real_terraform() -> PathBuf {
-    Engines::new(&SourceArgs::from_env().unwrap()).unwrap().fetch(&Release::PINNED).unwrap().path
+    rig::engine(&Release::PINNED.to_string()).path
 }
 
 #[test]
