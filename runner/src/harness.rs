@@ -82,3 +82,26 @@ fn test(scenario: &Scenario, source: &Engines, engines: &[Engine]) -> Result<Com
         false => Completion::Completed,
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::engine::Release;
+
+    #[test]
+    fn a_scenario_passes_fails_or_is_ignored() {
+        let source = Engines::new(&SourceArgs::from_env().unwrap()).unwrap();
+        let engines = [source.fetch(&Release::PINNED).unwrap()];
+        let outcome = |text: &str| {
+            let dir = tempfile::tempdir().unwrap();
+            std::fs::write(dir.path().join("main.tf"), "output \"a\" { value = 1 }").unwrap();
+            std::fs::write(dir.path().join("scenario.hcl"), text).unwrap();
+            let scenarios = Suite::find(&[dir.path().to_owned()]).unwrap().load(&[], &[]).unwrap();
+            test(&scenarios[0], &source, &engines)
+        };
+        assert!(matches!(outcome(""), Ok(Completion::Completed)));
+        assert!(matches!(outcome("requires = \"tofu\""), Ok(Completion::Ignored { reason: Some(_) })));
+        let failed = outcome("plan \"p\" {\n expect {\n output \"a\" { planned = 2 }\n }\n}").unwrap_err();
+        assert!(failed.message().unwrap().contains("expected: 2"));
+    }
+}

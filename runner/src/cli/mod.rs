@@ -60,15 +60,15 @@ impl Command {
 
 /// The whole of the `tfcorner` program.
 pub fn main() -> ExitCode {
-    if let Some(exit) = providers::relay::take_over() {
-        return exit;
-    }
-    let command = Command::parse();
-    supervised(move || command.run())
+    supervised(|| Command::parse().run())
 }
 
 /// Does a program's work with signals counted and a deep stack, reports its error, and leaves no process behind.
-pub(crate) fn supervised(work: impl FnOnce() -> Result<Exit, Fatal> + Send + 'static) -> ExitCode {
+/// Any `main` that runs cases goes through this, since engines start the program again as a provider.
+pub fn supervised(work: impl FnOnce() -> Result<Exit, Fatal> + Send + 'static) -> ExitCode {
+    if let Some(exit) = providers::relay::take_over() {
+        return exit;
+    }
     let thread =
         interrupt::listen().and_then(|()| std::thread::Builder::new().stack_size(pool::STACK_SIZE).spawn(work));
     let outcome = thread

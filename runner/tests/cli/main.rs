@@ -11,6 +11,5 @@ mod readers;
 mod reports;
 #[allow(dead_code)]
 mod rig;
-mod sabotage;
 mod survival;
 mod trust;

@@ -1,6 +1,7 @@
 //! What the tests share: real engines, scenario directories, and the built program.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -22,6 +23,32 @@ pub fn engine(release: &str) -> Engine {
     static FETCHED: Mutex<BTreeMap<String, Engine>> = Mutex::new(BTreeMap::new());
     let fetch = || Engines::new(&SourceArgs::from_env().unwrap()).unwrap().fetch(&release.parse().unwrap()).unwrap();
     FETCHED.lock().unwrap_or_else(PoisonError::into_inner).entry(release.to_owned()).or_insert_with(fetch).clone()
+}
+
+/// A directory laid out as a filesystem mirror, and in it the binary of a real `hashicorp/NAME` from conda-forge.
+/// `None`, with a notice, where there is no `micromamba`; in CI that is a failure.
+pub fn real_provider(name: &str) -> Option<(PathBuf, PathBuf)> {
+    static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+    let cache = Engines::new(&SourceArgs::default()).unwrap().cache_dir().join("test-providers");
+    let mirror = cache.join(name);
+    if !mirror.exists() {
+        let Ok(micromamba) = which::which("micromamba") else {
+            assert!(env::var_os("CI").is_none(), "the real `{name}` provider comes through `micromamba`");
+            let _ = writeln!(std::io::stderr(), "SKIPPED: the real `{name}` provider needs `micromamba`");
+            return None;
+        };
+        fs::create_dir_all(&cache).unwrap();
+        let scratch = tempfile::tempdir_in(&cache).unwrap();
+        let mut create = Command::new(micromamba);
+        create.args(["create", "-qy", "--no-deps", "--always-copy", "--override-channels", "-c", "conda-forge", "-p"]);
+        create.arg(scratch.path().join("env")).arg(format!("terraform-provider-{name}")).assert().success();
+        // Another test program may have got there first.
+        let _ = fs::rename(scratch.path().join("env/plugins"), &mirror);
+    }
+    let mut files = walkdir::WalkDir::new(&mirror).into_iter().map(Result::unwrap);
+    let binary = files.find(|file| file.file_name().to_string_lossy().starts_with("terraform-provider-"));
+    Some((mirror, binary.unwrap().into_path()))
 }
 
 /// The engines for tests that go over several: those in `TFCORNER_ENGINES`, or else the three above.

@@ -5,14 +5,17 @@
 
 use std::collections::BTreeSet;
 use std::ops::Range;
+use std::process::ExitCode;
 use std::sync::Arc;
 
 use hcl_edit::Span;
 use hcl_edit::expr::Expression;
 use hcl_edit::structure::{Block, Body};
+use libtest_mimic::{Arguments, Trial};
 use tfcorner::check::{Judge, snapshot};
 use tfcorner::drive::{Session, Settings};
 use tfcorner::engine::{Engine, Engines, SourceArgs};
+use tfcorner::exit::Exit;
 use tfcorner::observe::Observation;
 use tfcorner::pool;
 use tfcorner::run::{Case, DEFAULT_TIMEOUT, StepEngines};
@@ -20,7 +23,9 @@ use tfcorner::scenario::{Draft, Place, Scenario, Suite};
 use tfcorner::syntax::Source;
 use tfcorner_provider::Protocol;
 
-use crate::rig;
+#[allow(dead_code)]
+#[path = "cli/rig.rs"]
+mod rig;
 
 /// A stretch of the scenario's text, and what to put in its place.
 type Edit = (Range<usize>, String);
@@ -219,7 +224,6 @@ fn sweep(place: &Arc<Place>, engines: &[Engine]) -> Tally {
     Tally { unreached: written - sweep.done.len(), ..sweep.tally }
 }
 
-#[test]
 fn every_broken_expectation_fails() {
     let engines: Vec<_> = rig::matrix().iter().map(|release| rig::engine(release)).collect();
     let suite = Suite::find(&[rig::bundled()]).unwrap();
@@ -231,4 +235,16 @@ fn every_broken_expectation_fails() {
     println!("{failed} broken copies failed and {refused} were refused; these engines do not reach {unreached} blocks");
     assert_eq!(Vec::from_iter(tallies.iter().flat_map(|tally| &tally.survivors)), [] as [&String; 0]);
     assert!(failed > suite.places.len());
+}
+
+/// The scenarios run inside this program, and some have an engine launch it as a provider, so it has its own `main`.
+fn main() -> ExitCode {
+    tfcorner::cli::supervised(|| {
+        let test = Trial::test("every_broken_expectation_fails", || {
+            every_broken_expectation_fails();
+            Ok(())
+        });
+        let failed = libtest_mimic::run(&Arguments::from_args(), vec![test]).has_failed();
+        Ok(if failed { Exit::Failed } else { Exit::Success })
+    })
 }
