@@ -101,7 +101,7 @@ mod tests {
         };
         assert!(matches!(outcome(""), Ok(Completion::Completed)));
         assert!(matches!(outcome("requires = \"tofu\""), Ok(Completion::Ignored { reason: Some(_) })));
-        let failed = outcome("plan \"p\" {\n expect {\n output \"a\" { planned = 2 }\n }\n}").unwrap_err();
+        let failed = outcome("plan \"p\" {\n expect {\n output \"a\" { planned = 2 }\n }\n}").err().unwrap();
         assert!(failed.message().unwrap().contains("expected: 2"));
     }
 }
