@@ -91,6 +91,11 @@ impl Project {
         fs::write(path, bytes).unwrap();
     }
 
+    pub fn write_program(&self, name: &str, text: &str) {
+        self.write(name, text);
+        fs::set_permissions(self.path(name), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+
     /// A wrapper that runs `script` and then, if that returns, the pinned Terraform, which is `$REAL`.
     pub fn wrapped_engine(&self, script: &str) -> String {
         self.wrapped(TERRAFORM, script)
@@ -98,11 +103,9 @@ impl Project {
 
     pub fn wrapped(&self, release: &str, script: &str) -> String {
         let real = shell_words::quote(engine(release).path.to_str().unwrap()).into_owned();
-        self.write(
-            "engine",
-            format!("#!/bin/sh\nREAL={real}\nif [ \"$1\" != version ]; then\n{script}\nfi\nexec \"$REAL\" \"$@\"\n"),
-        );
-        fs::set_permissions(self.path("engine"), PermissionsExt::from_mode(0o755)).unwrap();
+        let text =
+            format!("#!/bin/sh\nREAL={real}\nif [ \"$1\" != version ]; then\n{script}\nfi\nexec \"$REAL\" \"$@\"\n");
+        self.write_program("engine", &text);
         self.path("engine").display().to_string()
     }
 

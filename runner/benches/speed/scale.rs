@@ -1,0 +1,88 @@
+//! How our own time and memory grow with the input.
+
+use crate::measure::{self, Usage, expect, side_by_side};
+use crate::rig::Project;
+
+/// Scenarios of an ordinary size, in groups.
+pub fn scenarios(count: usize) -> Project {
+    let project = Project::new(&[]);
+    for n in 0..count {
+        let dir = format!("case/group-{}/scenario-{n}", n / 50);
+        let config = format!(
+            "variable \"name\" {{}}\n\nresource \"corner_thing\" \"a\" {{\n  name  = var.name\n  value = {{ n = {n} }}\n}}\n"
+        );
+        let checks = format!(
+            "action = \"create\"\nplanned = {{ id = unknown(), name = matching(\"^n[0-9]+$\"), value = {{ n = {n} }} }}"
+        );
+        let step = format!(
+            "plan \"p\" {{\nvariables = {{ name = \"n{n}\" }}\nexpect {{\nresource \"corner_thing.a\" {{\n{checks}\n}}\n}}\n}}"
+        );
+        project.write(&format!("{dir}/main.tf"), config);
+        project.write(&format!("{dir}/scenario.hcl"), format!("description = \"Scenario {n}.\"\n{step}\n"));
+    }
+    project
+}
+
+pub fn listing() {
+    let project = scenarios(2000);
+    let [list] = side_by_side([&|| expect(0, &mut project.command(&["list", "case"]))]);
+    project.write("case/group-39/scenario-1999/scenario.hcl", "aply \"a\" {}");
+    let [invalid] = side_by_side([&|| expect(2, &mut measure::run(&project, "case"))]);
+    println!("2,000 scenarios: `list` {list:.2} s; reporting an invalid one {invalid:.2} s");
+}
+
+fn planned(config: &str, checks: &str) -> Project {
+    Project::new(&[
+        ("main.tf", config),
+        ("scenario.hcl", &format!("plan \"p\" {{\ntimeout = \"10m\"\nexpect {{\n{checks}\n}}\n}}")),
+    ])
+}
+
+pub fn resources(count: usize) -> Project {
+    let checks = (0..count).map(|n| format!("resource \"corner_thing.a[{n}]\" {{ planned = {{ value = {n} }} }}\n"));
+    planned(
+        &format!("resource \"corner_thing\" \"a\" {{\ncount = {count}\nvalue = count.index\n}}"),
+        &checks.collect::<String>(),
+    )
+}
+
+fn set_elements(count: usize) -> Project {
+    let elements = |element: fn(usize) -> String| (0..count).map(element).collect::<Vec<_>>().join(", ");
+    let given = elements(|n| format!("{{ key = \"k{n}\", size = {n} }}"));
+    let expected = elements(|n| format!("{{ key = \"k{n}\", size = not_null() }}"));
+    let config = format!("resource \"corner_thing\" \"a\" {{ value = toset([{given}]) }}");
+    planned(&config, &format!("resource \"corner_thing.a\" {{ planned = {{ value = [{expected}] }} }}"))
+}
+
+fn bytes(count: usize) -> Project {
+    let checks = "resource \"corner_thing.a\" { planned = { name = matching(\"é!$\") } }";
+    let project = planned("resource \"corner_thing\" \"a\" { name = file(\"value\") }", checks);
+    project.write("case/value", "12345678é".repeat(count / 10) + "!");
+    project
+}
+
+pub fn tenfold() {
+    let inputs = [
+        ("scenarios", 100, scenarios as fn(usize) -> Project),
+        ("resources", 500, resources),
+        ("set elements", 500, set_elements),
+        ("bytes in a value", 3_000_000, bytes),
+    ];
+    for (what, size, make) in inputs {
+        // The kernel reports CPU time in steps of 10 ms, so the small input is run more often and averaged.
+        let mean = |size: usize, runs: usize| {
+            let project = make(size);
+            let all: Vec<_> =
+                (0..runs).map(|_| measure::usage(&mut measure::run(&project, "case"))).collect::<Option<_>>()?;
+            let mean = |part: fn(&Usage) -> f64| all.iter().map(part).sum::<f64>() / runs as f64;
+            Some((mean(|usage| usage.own_seconds), mean(|usage| usage.peak_mb)))
+        };
+        let Some(((time, memory), (more_time, more_memory))) = mean(size, 5).zip(mean(size * 10, 1)) else { return };
+        println!(
+            "{size} and {} {what}: own CPU {time:.3} and {more_time:.2} s ({:.1} times), peak {memory:.0} and {more_memory:.0} MB ({:.1} times)",
+            size * 10,
+            more_time / time,
+            more_memory / memory,
+        );
+    }
+}
