@@ -25,8 +25,8 @@ BIN := $(CARGO_TARGET_DIR)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 TFCORNER := "$(BIN)/tfcorner"
 engines = $(foreach engine,$(1),-e '$(engine)')
 
-.PHONY: acceptance build test matrix summary newest engines matrix-list upstream-docs test-browser lint \
-	lint-workflows bench dist install rust-version source-digest
+.PHONY: acceptance build test matrix summary newest engines matrix-list matrix-ends upstream-docs test-sabotage \
+	test-install-git test-install-packages test-browser lint lint-workflows bench dist install rust-version source-digest
 
 acceptance: build
 	$(TFCORNER) run $(SCENARIOS) -e 'terraform@$(TERRAFORM)' $(ARGS)
@@ -58,9 +58,34 @@ engines: build
 matrix-list:
 	@echo $(ENGINES)
 
+# The oldest and newest Terraform, and the newest OpenTofu.
+matrix-ends:
+	@echo $(addprefix terraform@,$(firstword $(TERRAFORM_MATRIX)) $(lastword $(TERRAFORM_MATRIX))) tofu@$(lastword $(TOFU_MATRIX))
+
 upstream-docs: build
 	$(TFCORNER) run scenarios/upstream $(call engines,$(ENGINES)) --json "$(REPORTS)/upstream.json"
 	$(TFCORNER) report "$(REPORTS)/upstream.json" --bugs docs/upstream.md
+
+# Breaks every expectation of every scenario on every engine that reaches it. `make test` does so on three engines.
+test-sabotage:
+	TFCORNER_ENGINES='$(ENGINES)' $(CARGO) test --locked --workspace --test sabotage
+
+# Each installs into a scratch directory, in $$dir, and runs the bundled suite from there.
+scratch = dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT
+cargo_install = $(CARGO) install --profile $(PROFILE) --target-dir "$(abspath $(CARGO_TARGET_DIR))" --root "$$dir"
+run_installed = cd "$$dir" && test -x bin/terraform-provider-corner && bin/tfcorner run -e 'terraform@$(TERRAFORM)' $(ARGS)
+
+# From the last commit.
+test-install-git:
+	$(scratch) && $(cargo_install) --locked --git "file://$(CURDIR)" && $(run_installed)
+
+# From the packages alone, each standing in for its entry in the registry.
+test-install-packages:
+	$(CARGO) package --locked --workspace --no-verify
+	$(scratch) && for package in "$(CARGO_TARGET_DIR)"/package/*.crate; do tar -xzf "$$package" -C "$$dir"; done \
+		&& $(cargo_install) --path "$$dir"/tfcorner-[0-9]* $(foreach part,proto provider scenarios,\
+			--config "patch.crates-io.tfcorner-$(part).path='$$(echo "$$dir"/tfcorner-$(part)-*)'") \
+		&& $(run_installed)
 
 # Needs `chromium` on PATH, or another Chromium in CHROMIUM.
 test-browser:
@@ -75,7 +100,7 @@ lint-workflows:
 	actionlint
 
 bench:
-	$(CARGO) bench --locked -p tfcorner
+	$(CARGO) bench --locked -p tfcorner --bench speed -- $(ARGS)
 
 # An archive of both binaries for this machine, and its checksum. TAG, if given, must name this version.
 dist: DIST = tfcorner-$(shell rustc -vV | sed -n 's/^host: //p').tar.gz
