@@ -9,7 +9,7 @@ use tfcorner_proto::value::{Type, Value};
 use crate::{Behaviour, Diagnostic, Plain, Schema};
 
 /// The kinds of type that a provider can have. Each has its own names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Kind {
     Resource,
     Data,
@@ -44,7 +44,7 @@ impl Definition {
 }
 
 /// A parameter of a provider function.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Parameter {
     pub name: String,
     pub ty: Type,

@@ -215,7 +215,7 @@ fn with_empty_blocks(node: &Node, state: &Value) -> Value {
 }
 
 /// Reads what the engine stored as a value of `ty`, dropping attributes that the type has lost.
-fn stored(request: &Request, ty: &Type) -> Result<Value, Diagnostic> {
+pub(crate) fn stored(request: &Request, ty: &Type) -> Result<Value, Diagnostic> {
     let unreadable = |reason: String| {
         let (name, version) = (&request.type_name, request.stored.version);
         Diagnostic::error(

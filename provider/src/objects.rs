@@ -27,7 +27,7 @@ struct Entry {
 }
 
 /// An object goes by its `id`, or by its whole value if it has none.
-fn key(object: &Value) -> &Value {
+pub(crate) fn key(object: &Value) -> &Value {
     object.attr("id").filter(|id| !id.is_null()).unwrap_or(object)
 }
 

@@ -43,7 +43,7 @@ impl FromStr for Protocol {
 macro_rules! rpcs {
     ($($name:ident)*) => {
         /// A call of the provider service, by its protocol 6 name. State stores are left out.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
         pub enum Rpc { $($name),* }
 
         /// The name of every [`Rpc`].

@@ -13,6 +13,7 @@ pub mod msgpack;
 mod number;
 mod path;
 mod refinement;
+mod serial;
 mod text;
 mod ty;
 
@@ -28,7 +29,8 @@ pub use text::Text;
 pub use ty::Type;
 
 /// A Terraform value. Equality and order are structural, so two unknowns can be equal here.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Value {
     Bool(bool),
     Number(Number),

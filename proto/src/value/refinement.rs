@@ -5,7 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::{Error, Number, Text, Type};
 
 /// The promises made about an unknown. The default promises nothing.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Refinement {
     pub not_null: bool,
     /// How a string starts. Take it from [`safe_prefix`] unless the hazard is wanted.
@@ -17,7 +17,7 @@ pub struct Refinement {
 }
 
 /// One end of a number's range.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Bound {
     pub value: Number,
     pub inclusive: bool,

@@ -30,6 +30,8 @@ pub struct Survey {
     /// Only the engine can find some module, so `modules` is not all.
     pub needs_init: bool,
     pub types: BTreeSet<(Kind, String)>,
+    /// The versions that `required_providers` asks for, in any module.
+    pub constraints: BTreeMap<Address, BTreeSet<String>>,
     /// The root's variables; `None` if a file there cannot be parsed.
     pub variables: Option<BTreeMap<String, Variable>>,
     /// The defaults and `.tfvars` values of sensitive and ephemeral variables.
@@ -192,7 +194,12 @@ impl Walk<'_> {
         let mut sources = BTreeMap::new();
         let mut uses: Vec<(String, &Span)> = Vec::new();
         for (name, requirement) in requirements.flat_map(|block| &block.attributes) {
-            sources.insert(name.as_str(), requirement.value.attr("source").and_then(Value::as_str));
+            let source = requirement.value.attr("source").and_then(Value::as_str);
+            let version = requirement.value.attr("version").unwrap_or(&requirement.value).as_str();
+            if let (Ok(address), Some(version)) = (source.map_or(Address::implied(name), str::parse), version) {
+                self.survey.constraints.entry(address).or_default().insert(version.to_owned());
+            }
+            sources.insert(name.as_str(), source);
             uses.push((name.clone(), &requirement.at));
         }
         let in_checks = top().filter(|block| block.kind == "check").flat_map(|check| &check.blocks);

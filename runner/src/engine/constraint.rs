@@ -54,8 +54,8 @@ impl Constraint {
         matches!(self.0.as_slice(), [only] if only.operator == Operator::Equal)
     }
 
-    /// Whether any version fits. If one does, so does one at the edge of a comparison.
-    fn is_satisfiable(&self) -> bool {
+    /// A version that fits, if any does: then so does one at the edge of a comparison.
+    pub fn example(&self) -> Option<Version> {
         let padded = |parts: &[u64], step: u64| {
             let mut version = [0; 3];
             version[..parts.len()].copy_from_slice(parts);
@@ -66,7 +66,7 @@ impl Constraint {
             .iter()
             .flat_map(|c| [padded(&c.parts, 0), padded(&c.parts, 1)])
             .chain([Version::new(0, 0, 0)])
-            .any(|version| self.fits(&version))
+            .find(|version| self.fits(version))
     }
 }
 
@@ -92,7 +92,7 @@ impl FromStr for Constraint {
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let comparisons = text.split(',').map(|part| part.trim().parse());
         let constraint = Constraint(comparisons.collect::<Result<_, _>>()?);
-        if !constraint.is_satisfiable() {
+        if constraint.example().is_none() {
             return Err(ParseError::new(format!("no version can fit `{}`: a comma means \"and\"", text.trim())));
         }
         Ok(constraint)

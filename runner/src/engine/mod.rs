@@ -20,6 +20,7 @@ use std::fmt;
 use std::io::Write;
 use std::path::PathBuf;
 
+pub use constraint::Constraint;
 pub use error::{Error, ParseError};
 pub use official::{Signer, platform};
 pub use release::{Product, Release};
