@@ -11,6 +11,9 @@ use crate::results::Failure;
 use crate::scenario::Step;
 use crate::syntax::Span;
 
+/// A step has failed long before so many of its keys are wrong, and each takes time to explain.
+const MOST_FAILURES: usize = 100;
+
 pub struct Judge<'a> {
     pub step: &'a Step,
     pub checks: &'a Checks,
@@ -28,7 +31,7 @@ impl Judge<'_> {
         let mut failures = self.mishaps();
         // After an error that was not expected, that nothing else is as expected goes without saying.
         if failures.is_empty() || !self.seen.failed() {
-            failures.extend(self.checks.facts.iter().filter_map(|fact| self.fact(fact)));
+            failures.extend(self.checks.facts.iter().filter_map(|fact| self.fact(fact)).take(MOST_FAILURES));
             failures.extend(self.calls());
             failures.extend(self.standing_rules());
         }

@@ -104,7 +104,7 @@ pub(super) fn resource<'a>(view: View<'a>, address: &str) -> Found<'a> {
 
 pub(super) fn deposed<'a>(view: View<'a>, address: &str, _: &str) -> Found<'a> {
     let (resources, prefix) = (&view.state()?.resources, address::deposed_prefix(address));
-    match resources.keys().filter(|key| key.starts_with(&prefix)).count() {
+    match address::starting_with(resources, &prefix).count() {
         0 => entry(resources, address, "the state has no resource").and(made(0)),
         found => made(count(found)),
     }
@@ -117,8 +117,8 @@ fn covers(address: &str, key: &str) -> bool {
 
 pub(super) fn resource_absent<'a>(view: View<'a>, address: &str, _: &str) -> Found<'a> {
     made(!match view.state() {
-        Ok(state) => state.resources.keys().any(|key| covers(address, key)),
-        Err(_) => view.plan()?.resources.keys().any(|key| covers(address, key)),
+        Ok(state) => address::starting_with(&state.resources, address).any(|key| covers(address, key)),
+        Err(_) => address::starting_with(&view.plan()?.resources, address).any(|key| covers(address, key)),
     })
 }
 

@@ -38,12 +38,16 @@ pub fn deposed_prefix(address: &str) -> String {
     format!("{address} (deposed")
 }
 
+pub fn starting_with<'a, T>(objects: &'a BTreeMap<String, T>, prefix: &str) -> impl Iterator<Item = &'a String> {
+    objects.range(prefix.to_owned()..).map(|(key, _)| key).take_while(move |key| key.starts_with(prefix))
+}
+
 /// Files an object under its address. A deposed one has a random key in the engine, and gets a number here.
 pub fn insert<T>(objects: &mut BTreeMap<String, T>, address: &str, deposed: bool, object: T) {
     let mut key = address.to_owned();
     if deposed {
         let prefix = deposed_prefix(address);
-        key = match objects.range(prefix.clone()..).take_while(|(key, _)| key.starts_with(&prefix)).count() {
+        key = match starting_with(objects, &prefix).count() {
             0 => format!("{prefix})"),
             earlier => format!("{prefix} {})", earlier + 1),
         };

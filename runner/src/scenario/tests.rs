@@ -131,6 +131,11 @@ fn the_guards_hold_wherever_an_engine_would_look() {
         (&[("main.tf", ""), ("override.tf", PROVISIONER)], "--allow provisioners"),
         (&[("main.tf.json", json)], "--allow provisioners"),
         (&[("main.tf", &unparsed)], "--allow provisioners"),
+        (
+            &[("main.tf", &format!("locals {{\na = <<E\n\u{b}E\n}}\n{PROVISIONER}locals {{\nb = <<E\nE\n}}"))],
+            "provisioners",
+        ),
+        (&[("main.tf", &format!("locals {{\na = <<E\nE /*\nE\n}}\n{PROVISIONER}locals {{\n# */\n}}"))], "provisioners"),
         (&[("main.tf", "removed {\n provisioner \"file\" {}\n}")], "--allow provisioners"),
         (
             &[("z.tf", call), ("a_override.tf", &call.replace("./m", "./n")), ("m/a.tf", ""), ("n/a.tf", PROVISIONER)],
@@ -158,6 +163,7 @@ fn the_guards_hold_wherever_an_engine_would_look() {
     for (files, words) in rows {
         refused("", files, words);
     }
+    load("", &[("main.tf", &format!("locals {{\r\na = <<-E\r\n{PROVISIONER}  E\r\nb = <<E\nE\n}}"))]).unwrap();
     load("allow = [\"provisioners\"]", &[("main.tf", PROVISIONER)]).unwrap();
     load("", &[("main.tf", UNPARSED), ("unused/main.tf", PROVISIONER)]).unwrap();
 }

@@ -3,7 +3,37 @@
 //! The parser's `<<-` cuts real characters when an unindented line has an interpolation, so we dedent ourselves.
 //! Line ends become LF, so that a scenario means the same however it was saved.
 
-use super::source::{Problem, Span};
+use std::sync::Arc;
+
+use hcl_edit::structure::Body;
+use hcl_edit::template::HeredocTemplate;
+use hcl_edit::visit::{self, Visit};
+
+use super::source::{Problem, Source, Span};
+
+/// Refuses a heredoc that an engine would end on another line than our parser does.
+///
+/// Engines end one at the first line that is the word and any Unicode white space. Where the two disagree, blocks that
+/// an engine runs would look to us like text or a comment.
+pub(super) fn confirm_ends(source: &Arc<Source>, body: &Body) -> Result<(), Problem> {
+    struct Doubts<'a>(&'a Arc<Source>, Option<Span>);
+
+    impl Visit for Doubts<'_> {
+        fn visit_heredoc_template(&mut self, heredoc: &HeredocTemplate) {
+            let at = self.0.span_of(heredoc);
+            let mut lines = self.0.text[at.range.start..].split('\n').skip(1);
+            let end = lines.position(|line| line.trim() == heredoc.delimiter.as_str());
+            if end.map(|index| index + 1) != Some(at.text().matches('\n').count()) {
+                self.1.get_or_insert(at);
+            }
+            visit::visit_heredoc_template(self, heredoc);
+        }
+    }
+
+    let mut doubts = Doubts(source, None);
+    doubts.visit_body(body);
+    doubts.1.map_or(Ok(()), |at| Err(at.problem("this heredoc's closing word must stand once, on a line of its own")))
+}
 
 /// `at` is the whole heredoc, from `<<` to its closing word. `row` gives the text of `${row.KEY}`.
 pub(super) fn text(at: &Span, row: impl Fn(&str) -> Result<String, Problem>) -> Result<String, Problem> {

@@ -13,6 +13,7 @@ use tfcorner_proto::value::{Type, Value, json};
 
 use super::body::header;
 use super::eval::Scope;
+use super::heredoc;
 use super::source::{Problem, Source, Span};
 
 /// A block. A file is one with no kind.
@@ -72,7 +73,9 @@ pub fn read(source: &Arc<Source>, wanted: fn(&str, &str) -> bool) -> Result<Node
             reader.json_body(object, &mut file)?;
         }
     } else {
-        reader.native_body(&source.parse()?, &mut file);
+        let body = source.parse()?;
+        heredoc::confirm_ends(source, &body)?;
+        reader.native_body(&body, &mut file);
     }
     Ok(file)
 }

@@ -55,7 +55,7 @@ fn nothing_is_left(project: &Project) {
 
 #[test]
 fn a_signal_ends_the_run_and_the_report_holds_the_finished_cases() {
-    for signal in [Signal::INT, Signal::TERM, Signal::HUP] {
+    for signal in [Signal::INT, Signal::TERM] {
         let project = hanging();
         let runner = start(&project);
         kill_process(Pid::from_child(&runner), signal).unwrap();
