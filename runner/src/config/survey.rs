@@ -124,7 +124,7 @@ fn locate(from: &str, source: &Constant, requests: &mut Vec<Request>) -> Result<
         });
     }
     if path.is_some() || source.value.is_unknown() {
-        requests.push(Request { permission: Permission::RemoteModules, at: source.at.clone() });
+        requests.push(Request::new(Permission::RemoteModules, &source.at));
     }
     Ok(None)
 }
@@ -222,7 +222,7 @@ impl Walk<'_> {
             if let Ok(address) =
                 sources.get(name.as_str()).copied().flatten().map_or(Address::implied(&name), str::parse)
             {
-                self.survey.requests.push(Request { permission: Permission::Provider(address), at: at.clone() });
+                self.survey.requests.push(Request::new(Permission::Provider(address), at));
             }
         }
     }

@@ -58,11 +58,23 @@ impl Display for Permission {
 pub struct Request {
     pub permission: Permission,
     pub at: Span,
+    /// Why the file cannot be parsed, if a word in it is all that we go by.
+    unparsed: Option<Problem>,
 }
 
 impl Request {
+    pub(super) fn new(permission: Permission, at: &Span) -> Self {
+        Self { permission, at: at.clone(), unparsed: None }
+    }
+
     pub fn refusal(&self) -> Problem {
         let permission = &self.permission;
+        if let Some(why) = self.unparsed.clone() {
+            return why.help(format!(
+                "tfcorner cannot tell what this file does, and it holds `{}`; mend its syntax, or pass `--allow {permission}`",
+                self.at.text().trim()
+            ));
+        }
         match NAMED.iter().find(|(_, named, _)| named == permission) {
             Some((name, _, why)) => (self.at.problem(format!("refused: {why}")))
                 .help(format!("if you trust it, put `allow = [\"{name}\"]` in scenario.hcl, or pass `--allow {name}`")),
@@ -84,7 +96,7 @@ pub fn requests(node: &Node, found: &mut Vec<Request>) {
             ("encryption", "method", "external") => Some(Permission::KeyProviders),
             _ => None,
         };
-        found.extend(permission.map(|permission| Request { permission, at: block.at.clone() }));
+        found.extend(permission.map(|permission| Request::new(permission, &block.at)));
         requests(block, found);
     }
 }
@@ -112,7 +124,7 @@ pub fn requests_of_unparsed(source: &Arc<Source>, why: &Problem) -> Result<Vec<R
                 return Err(why.clone().help(help));
             }
         };
-        found.push(Request { permission, at: why.at.clone().unwrap_or_else(|| source.span(word.range())) });
+        found.push(Request { permission, at: source.span(word.range()), unparsed: Some(why.clone()) });
     }
     Ok(found)
 }
