@@ -37,7 +37,8 @@ impl Role {
     pub fn of(path: &str) -> Option<Self> {
         let name = path.rsplit('/').next().unwrap_or(path);
         let role = SUFFIXES.iter().find(|(suffix, _)| name.ends_with(suffix)).map(|(_, role)| *role);
-        role.filter(|role| !name.starts_with('.') || *role == Self::Variables)
+        // Unlike a module's files, a stack's are loaded even when they are hidden.
+        role.filter(|role| !name.starts_with('.') || matches!(role, Self::Variables | Self::Stack))
     }
 
     /// Whether such a file makes its directory a configuration.

@@ -150,10 +150,11 @@ impl Walk<'_> {
         let whole = files.len() == parsed.len();
 
         let mut calls = BTreeMap::new();
-        for call in files.iter().flat_map(|file| &file.blocks) {
+        for (position, call) in files.iter().flat_map(|file| &file.blocks).enumerate() {
             if let Some(source) = call.attributes.get("source") {
-                // An override comes later, and so wins.
-                calls.insert((&call.kind, call.label(0)), (source, locate(dir, source, &mut requests)?));
+                // An override comes later, and so wins. A stack has none, and its `removed` blocks have no names.
+                let apart = (call.kind != "module").then_some(position);
+                calls.insert((call.kind.as_str(), call.label(0), apart), (source, locate(dir, source, &mut requests)?));
             }
         }
         if self.seen.insert(dir.to_owned()) {
@@ -169,12 +170,15 @@ impl Walk<'_> {
         }
 
         self.trail.push(dir.to_owned());
-        for ((_, name), (source, dir)) in calls {
+        for ((kind, name, _), (source, dir)) in calls {
             let (Some(dir), Some(written)) = (dir.filter(|dir| all.tree.has(dir)), source.value.as_str()) else {
                 self.survey.needs_init = true;
                 continue;
             };
-            if self.trail.contains(&dir) {
+            if self.trail.contains(&dir) && matches!(kind, "component" | "removed") {
+                // Its module shares a directory with the stack, and has been read with it.
+                continue;
+            } else if self.trail.contains(&dir) {
                 return Err(source.at.problem("this module calls itself, so no engine would finish loading it"));
             } else if self.survey.modules.len() == MAX_MODULE_CALLS {
                 return Err(source.at.problem("the configuration has more than the limit of 10,000 module calls"));

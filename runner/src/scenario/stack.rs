@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use tfcorner_proto::value::Value;
 
-use super::{Scenario, Step, StepKind};
+use super::{Mode, Scenario, Step, StepKind};
 use crate::config::Permission;
 use crate::syntax::{Body, Problem};
 
@@ -44,9 +44,17 @@ pub(super) fn misfits(scenario: &Scenario) -> Vec<Problem> {
                 (_, "deferred" | "rounds") => (key, true),
                 ("text" | "action" | "check", _) => (block, false),
                 (_, "tainted" | "identity") => (key, false),
+                // The server describes nothing of what such a plan has found.
+                ("changes", _) | (_, "drift") if is_stack && is_refresh_only(step) => {
+                    let problem = at.problem("a stack does not describe a refresh-only plan");
+                    problems.push(problem.help("check `applied` after an `apply`, or `drift` in a normal plan"));
+                    continue;
+                }
                 _ => continue,
             };
-            problems.extend((is_for_stacks != is_stack).then(|| at.problem(unfit(&format!("`{name}` check")))));
+            let article = if is_stack { "" } else { "the " };
+            problems
+                .extend((is_for_stacks != is_stack).then(|| at.problem(unfit(&format!("{article}`{name}` check")))));
         }
         let requests = step.config.surveys().flat_map(|survey| &survey.requests);
         let remote = requests.filter(|request| is_stack && request.permission == Permission::RemoteModules);
@@ -76,4 +84,8 @@ fn keys_for_modules(scenario: &Scenario, step: &Step) -> Vec<(&'static str, bool
         _ => keys.push(("steps but `validate`, `plan`, `apply` and `destroy`", true)),
     }
     keys
+}
+
+fn is_refresh_only(step: &Step) -> bool {
+    matches!(&step.kind, StepKind::Plan(options) | StepKind::Apply { options, .. } if options.mode == Mode::RefreshOnly)
 }

@@ -11,5 +11,6 @@ mod readers;
 mod reports;
 #[allow(dead_code)]
 mod rig;
+mod stacks;
 mod survival;
 mod trust;

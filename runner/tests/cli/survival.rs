@@ -30,7 +30,7 @@ fn start(project: &Project) -> Child {
 
 /// Waits for something that is bound to happen. The limit only keeps a broken build from hanging.
 #[track_caller]
-fn until(what: &str, holds: impl Fn() -> bool) {
+pub fn until(what: &str, holds: impl Fn() -> bool) {
     let started = Instant::now();
     while !holds() {
         assert!(started.elapsed() < Duration::from_secs(120), "it never happened that {what}");
@@ -48,7 +48,7 @@ fn all_processes_end(project: &Project) {
 }
 
 #[track_caller]
-fn nothing_is_left(project: &Project) {
+pub fn nothing_is_left(project: &Project) {
     all_processes_end(project);
     assert_eq!(project.leftovers(), [] as [&Path; 0]);
 }

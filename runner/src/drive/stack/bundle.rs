@@ -60,9 +60,14 @@ pub fn write_provider_cache(turn: &Turn) -> Result<PathBuf, Halt> {
 }
 
 /// Refuses files that look like part of the stack, but would not be loaded. What is left of it could pass.
-pub fn refuse_ignored_files(turn: &Turn) -> Result<(), Halt> {
+pub fn refuse_unloadable(turn: &Turn) -> Result<(), Halt> {
     let (config, release) = (&turn.step.config, &turn.engine.release);
-    if (release.version.major, release.version.minor) < (1, 14) {
+    if config.root.contains('?') {
+        return Err(Halt::scenario(format!(
+            "a stack's address cannot hold `?`; rename the directory `{}`",
+            config.root
+        )));
+    } else if (release.version.major, release.version.minor) < (1, 14) {
         return Ok(());
     }
     let modules = config.survey(release.product).modules.iter().map(|call| &call.dir);

@@ -1,5 +1,7 @@
 //! Turns the server's descriptions of a plan or a state into an observation's.
 
+use std::collections::BTreeMap;
+
 pub use tfcorner_proto::stacks::runtime::applied_change::change_description::Description as Applied;
 pub use tfcorner_proto::stacks::runtime::planned_change::change_description::Description as Planned;
 use tfcorner_proto::stacks::runtime::{self as wire, ChangeType, DynamicValue, ResourceMode, planned_change};
@@ -24,6 +26,22 @@ pub fn state<'a>(turn: &Turn, mut described: impl Iterator<Item = &'a Applied>) 
     let mut state = State::default();
     let read = described.try_for_each(|description| add_applied(turn, &mut state, description));
     read.map(|()| state).map_err(|what| changed(turn, format_args!("applied {what}")))
+}
+
+/// What the refresh found. The server does not say, but it shows in a prior value that is not the stored one.
+pub fn drift<'a>(turn: &Turn, plan: &Plan, stored: impl Iterator<Item = &'a Applied>) -> BTreeMap<String, Change> {
+    let mut previous = State::default();
+    for description in stored {
+        // An object that its schema no longer fits has been upgraded, which is not drift.
+        let _ = add_applied(turn, &mut previous, description);
+    }
+    let drifted = previous.resources.into_iter().filter_map(|(address, Instance { value, .. })| {
+        let prior = &plan.resources.get(&address)?.before;
+        let action = if prior.value.is_null() { Action::Delete } else { Action::Update };
+        let is_managed = address::type_of(&address)?.0 == Kind::Resource;
+        (is_managed && prior.value != value.value).then(|| (address, Change::new(action, value, prior.clone())))
+    });
+    drifted.collect()
 }
 
 /// The variables that the plan does not hold.
@@ -62,13 +80,6 @@ fn add_resource(turn: &Turn, plan: &mut Plan, resource: &planned_change::Resourc
     let shape = shape(turn, &resource.provider_addr, resource.resource_mode(), &resource.resource_type)?;
     let values = resource.values.as_ref().ok_or("a resource with no values")?;
     let (before, after) = (object(values.old.as_ref(), &shape)?, object(values.new.as_ref(), &shape)?);
-    if let Some(previous) = &resource.previous_run_value {
-        let previous = object(Some(previous), &shape)?;
-        if previous.value != before.value && !previous.value.is_null() {
-            let action = if before.value.is_null() { Action::Delete } else { Action::Update };
-            address::insert(&mut plan.drift, &address, deposed, Change::new(action, previous, before.clone()));
-        }
-    }
     let moved_from = resource.moved.as_ref().and_then(|moved| moved.prev_addr.as_ref());
     let change = Change {
         reason: reason(&resource.action_reason)?,

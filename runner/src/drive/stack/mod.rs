@@ -54,7 +54,7 @@ fn changed(turn: &Turn, what: impl Display) -> Halt {
 
 impl Driver for Stack {
     fn step(&mut self, turn: &Turn) -> Result<Observation, Halt> {
-        bundle::refuse_ignored_files(turn)?;
+        bundle::refuse_unloadable(turn)?;
         let phase = if matches!(turn.step.kind, StepKind::Validate) { Phase::Validate } else { Phase::Plan };
         let mut run = Run { turn, phase, seen: Observation::default(), stored: &mut self.stored };
         let reusable = self.connection.take().filter(|connection| connection.engine == turn.engine.path);
@@ -143,7 +143,8 @@ impl Run<'_> {
         };
         let proposal = self.call(|run, said| connection.plan(run.turn, mode, run.stored, said))?;
         let plan = describe::plan(self.turn, &proposal.described)?;
-        Ok((proposal, Plan { refresh_only: options.mode == Mode::RefreshOnly, ..plan }))
+        let drift = describe::drift(self.turn, &plan, self.stored.described.values());
+        Ok((proposal, Plan { drift, refresh_only: options.mode == Mode::RefreshOnly, ..plan }))
     }
 
     fn apply(&mut self, connection: &mut Connection, proposal: Proposal) -> Result<(), Stop> {
