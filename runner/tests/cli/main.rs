@@ -5,6 +5,7 @@ mod checks;
 mod commands;
 mod downloads;
 mod engines;
+mod manual;
 mod mirror;
 mod plugin;
 mod readers;
