@@ -24,13 +24,16 @@ use crate::exit::{Exit, Fatal};
 use crate::results::{CaseResult, Verdict};
 use crate::run::{self, Options, Runner, StepEngines};
 use crate::scenario::{Scenario, Suite};
-use crate::{cli, interrupt, pool, report};
+use crate::{cli, interrupt, pool, providers, report};
 
 /// Engines as `-e` takes them, with spaces between. Without it, the default engine is used.
 const ENGINES_VARIABLE: &str = "TFCORNER_ENGINES";
 
 /// The whole of a test program. Each scenario under `dir` is a test, which runs it on every engine.
 pub fn main(dir: impl Into<PathBuf>) -> ExitCode {
+    if let Some(exit) = providers::relay::take_over() {
+        return exit;
+    }
     let dir = dir.into();
     cli::supervised(move || tests(&dir))
 }

@@ -159,7 +159,9 @@ impl Walk<'_> {
         }
         if self.seen.insert(dir.to_owned()) {
             // A file that cannot be parsed may be hiding modules, or the sources of providers.
-            self.survey.needs_init |= !whole && requests.iter().any(|r| r.permission == Permission::RemoteModules);
+            let is_stack = loaded.iter().any(|path| Role::of(path) == Some(Role::Stack));
+            let calls_modules = is_stack || requests.iter().any(|r| r.permission == Permission::RemoteModules);
+            self.survey.needs_init |= !whole && calls_modules;
             self.survey.requests.append(&mut requests);
             self.types_and_providers(&files, whole);
             let variables = self.variables(&files, &here);

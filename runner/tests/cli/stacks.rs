@@ -26,6 +26,9 @@ const DEFERRING: &str =
 
 const CONSTANT: &str = "output \"o\" {\n type = number\n value = 1\n}\n";
 
+/// Terraform reads this, and our parser does not.
+const UNPARSED: &str = "locals { a = { x = 1, x = 2 } }\n";
+
 const PROVISIONER: &str =
     "resource \"terraform_data\" \"a\" {\n provisioner \"local-exec\" { command = \"true\" }\n}\n";
 
@@ -210,12 +213,20 @@ fn a_provisioner_is_refused_however_a_stack_reaches_it() {
     let component = "component \"c\" { source = \"./guarded\" }";
     for file in [
         ("main.tfcomponent.hcl", component),
+        ("main.tfcomponent.hcl", &format!("{component}\n{UNPARSED}")),
         (".hidden.tfcomponent.hcl", component),
         ("main.tfcomponent.hcl", &(removed("guarded") + &removed("plain"))),
     ] {
         let modules = [("guarded/main.tf", PROVISIONER), ("plain/main.tf", ""), ("o.tfcomponent.hcl", CONSTANT)];
         Project::new(&[&modules[..], &[file]].concat()).run(&[]).exits(2).says("provisioners");
     }
+}
+
+#[test]
+fn a_provider_that_was_not_found_does_not_pass_for_an_error() {
+    let project = stack("", "plan \"p\" {\n expect {\n error {}\n }\n}");
+    project.write("case/main.tfcomponent.hcl", [STACK, UNPARSED].concat());
+    project.run(&[]).exits(2).says("only in files that tfcorner can parse");
 }
 
 #[test]

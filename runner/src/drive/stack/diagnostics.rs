@@ -14,6 +14,11 @@ pub fn read(turn: &Turn, phase: Phase, said: stacks::Diagnostic) -> Result<Diagn
         diagnostic::Severity::Warning => Severity::Warning,
         diagnostic::Severity::Invalid => return Err(changed(turn, format_args!("gave severity {}", said.severity))),
     };
+    // We lock every provider that we find, so this is no fact about the engine, and must not pass for an expected error.
+    if said.summary == "Provider missing from lockfile" {
+        let help = "a provider is found only in files that tfcorner can parse; look for a repeated key in an object";
+        return Err(Halt::scenario(format!("{}: {}\n{help}", said.summary, said.detail)));
+    }
     let plain = |text: &str| turn.workspace.without_paths(bundle::without_addresses(text));
     let subject = said.subject.as_ref().filter(|subject| !subject.source_addr.is_empty());
     Ok(Diagnostic {
