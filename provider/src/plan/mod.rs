@@ -52,7 +52,11 @@ fn settle(node: &Node, config: &Value, prior: Option<&Value>) -> Value {
     match source(node, config) {
         Source::Fixed(value) => value,
         Source::Provider => prior.unwrap_or(config).clone(),
-        Source::Config => descend(node, config, prior, |_, child, config, prior| settle(child, config, prior)),
+        Source::Config => descend(node, config, prior, |_, child, config, prior| match prior {
+            // It was claimed because it settles. Doing that again would double the work at each nested set.
+            Some(claimed) if node.is_set() => claimed.clone(),
+            _ => settle(child, config, prior),
+        }),
     }
 }
 

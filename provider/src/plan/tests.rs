@@ -106,6 +106,16 @@ fn invented_values_keep_their_promises() {
     }
 }
 
+#[test]
+fn sets_nested_fifty_deep_are_planned() {
+    let (mut root, mut text) = (Node::block([("id", Node::id())]), String::from("{}"));
+    for _ in 0..50 {
+        (root, text) = (Node::block([("inner", root.set())]), format!(r#"{{"inner":[{text}]}}"#));
+    }
+    let prior = text.replace("{}", r#"{"id":"1"}"#);
+    assert_eq!(planned(&root, &text, &prior).0, value(&root, &prior).to_string());
+}
+
 fn routes() -> Node {
     let members = || {
         [
