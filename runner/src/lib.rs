@@ -22,3 +22,4 @@ pub mod run;
 pub mod scenario;
 pub mod suggest;
 pub mod syntax;
+pub mod triage;

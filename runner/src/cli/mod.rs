@@ -1,7 +1,12 @@
 //! The command line.
 
+mod bisect;
+mod compare;
 mod engines;
+mod export;
 mod list;
+mod new;
+mod reduce;
 mod report;
 mod run;
 mod serve;
@@ -31,6 +36,16 @@ enum Command {
     Run(run::Args),
     /// Name the scenarios, with description and upstream references
     List(list::Args),
+    /// Start a scenario, blank or from the text of a bug report
+    New(new::Args),
+    /// Run one configuration on many engines, and group them by what happened
+    Compare(compare::Args),
+    /// Find the releases at which the outcome changes
+    Bisect(bisect::Args),
+    /// Shrink a configuration while it still shows the same outcome
+    Reduce(reduce::Args),
+    /// Write plain files and a shell script that reproduce a case without the runner
+    Export(export::Args),
     /// Merge JSON results and render them
     Report(report::Args),
     /// Show and fetch engines
@@ -46,6 +61,11 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args),
             Self::List(args) => list::run(args),
+            Self::New(args) => new::run(args),
+            Self::Compare(args) => compare::run(args),
+            Self::Bisect(args) => bisect::run(args),
+            Self::Reduce(args) => reduce::run(args),
+            Self::Export(args) => export::run(args),
             Self::Report(args) => report::run(args),
             Self::Engines(args) => engines::run(args),
             Self::Serve(args) => serve::run(args),

@@ -41,6 +41,14 @@ impl File {
         Self { content: Content::Held(bytes.into().into()), executable: false }
     }
 
+    pub fn program(bytes: impl Into<Vec<u8>>) -> Self {
+        Self { executable: true, ..Self::new(bytes) }
+    }
+
+    pub fn is_executable(&self) -> bool {
+        self.executable
+    }
+
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
         match &self.content {
             Content::Held(bytes) => Ok(Cow::Borrowed(bytes)),

@@ -48,6 +48,10 @@ impl Secrets {
         }
     }
 
+    pub fn absorb(&mut self, other: Self) {
+        self.0.extend(other.0);
+    }
+
     pub fn add(&mut self, value: &Value) {
         let text = match value {
             Value::String(text) => text.to_string(),

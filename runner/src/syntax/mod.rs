@@ -8,6 +8,7 @@ mod eval;
 mod functions;
 mod heredoc;
 pub mod outline;
+pub mod parts;
 mod source;
 
 pub use attribute::{Attribute, Decode};

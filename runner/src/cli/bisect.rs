@@ -1,0 +1,144 @@
+//! `tfcorner bisect`.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::compare::{Answers, Inquiry};
+use crate::engine::{Engine, Engines, Product, Release, Spec};
+use crate::exit::{Exit, Fatal};
+use crate::pool;
+use crate::scenario::Scenario;
+use crate::triage::account::{Account, notice};
+use crate::triage::bisect::{Probe, Series};
+use crate::triage::compare::Comparison;
+use crate::triage::redact::Redactor;
+use crate::triage::{Lab, Trials, Unjudged};
+
+const EXAMPLES: &str = "\
+With no -e, every release of both products is searched.
+
+Examples:
+  tfcorner bisect bug -e 'terraform@>=1.5' -e 'tofu@>=1.6' --markdown comment.md
+  tfcorner bisect bug -e terraform@1.3 --all
+  tfcorner bisect bug -e builds/monday -e builds/tuesday -e builds/friday";
+
+/// How often the releases on either side of a change are run, so that luck is seldom taken for a fix.
+const TO_CONFIRM: usize = 5;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    inquiry: Inquiry,
+    /// Try every release, for a bug that may have come and gone within one minor
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    answers: Answers,
+}
+
+pub fn run(args: Args) -> Result<Exit, Fatal> {
+    let subject = args.inquiry.subject()?;
+    args.answers.check()?;
+    let (scenario, (source, lab)) = (&subject.scenario, args.inquiry.lab(&subject)?);
+    let mut field = Field::new(&source, &args.inquiry.launching.engine)?;
+    let releases: Vec<_> = field.candidates.keys().cloned().collect();
+    if !releases.windows(2).any(|pair| pair[0].product == pair[1].product) {
+        return Err(Fatal::usage(
+            "a search needs two releases of one product; name a range, as in `-e 'terraform@>=1.5'`",
+        ));
+    }
+    let mut wanted: BTreeSet<_> = if args.all { (0..releases.len()).collect() } else { suspects(scenario, &releases) };
+    let (comparison, series) = loop {
+        let comparison = field.comparison();
+        let probe = |release| match comparison.group_of(release) {
+            Some(group) => Probe::Seen(group),
+            None if comparison.unjudged.iter().any(|(other, _)| other == release) => Probe::Unjudged,
+            None => Probe::Untried,
+        };
+        let series = Series { releases: &releases, probes: releases.iter().map(probe).collect() };
+        let next: Vec<_> = series.next().union(&std::mem::take(&mut wanted)).map(|at| &releases[*at]).collect();
+        if !next.is_empty() {
+            field.admit(&next, scenario, &lab);
+            lab.sample(scenario, &mut field.trials, &|_| args.inquiry.runs(2))?;
+            continue;
+        }
+        let changes = series.changes();
+        let sides: BTreeSet<_> =
+            changes.iter().flat_map(|change| [&releases[change.before], &releases[change.after]]).collect();
+        let runs = |field: &Field| field.trials.iter().map(|trials| trials.runs.len()).sum::<usize>();
+        let before = runs(&field);
+        lab.sample(scenario, &mut field.trials, &|release| if sides.contains(release) { TO_CONFIRM } else { 0 })?;
+        if runs(&field) == before && field.comparison().unjudged.len() == comparison.unjudged.len() {
+            break (comparison, series);
+        }
+    };
+    let secrets = lab.secrets();
+    let redactor = &Redactor::new(scenario, &secrets);
+    args.answers.give(&Account { scenario, comparison: &comparison, series: Some(&series), redactor })?;
+    comparison.answered(true).map(|()| Exit::Success)
+}
+
+/// The first release of each stretch on which the scenario knows a bug, such as the one that was reported.
+fn suspects(scenario: &Scenario, releases: &[Release]) -> BTreeSet<usize> {
+    let is_suspect =
+        |at: usize| scenario.steps.iter().any(|step| step.branch(&releases[at]).is_some_and(|branch| branch.known_bug));
+    (0..releases.len()).filter(|at| is_suspect(*at) && (*at == 0 || !is_suspect(at - 1))).collect()
+}
+
+/// The releases to search among, and those that have been taken up.
+struct Field<'a> {
+    source: &'a Engines,
+    /// With the binary, where the user has named one.
+    candidates: BTreeMap<Release, Option<Engine>>,
+    trials: Vec<Trials>,
+    /// Those that never ran.
+    absent: Vec<(Release, Unjudged)>,
+}
+
+impl<'a> Field<'a> {
+    fn new(source: &'a Engines, specs: &[Spec]) -> Result<Self, Fatal> {
+        let everything = Product::ALL.map(|product| format!("{product}@>=1.0").parse().expect("the spec is valid"));
+        let specs = if specs.is_empty() { &everything } else { specs };
+        let (local, published): (Vec<_>, Vec<_>) = specs.iter().cloned().partition(Spec::is_local);
+        let mut candidates = BTreeMap::new();
+        for spec in &published {
+            candidates.extend(source.releases(spec)?.into_iter().map(|release| (release, None)));
+        }
+        if !local.is_empty() {
+            candidates.extend(source.resolve(&local)?.into_iter().map(|engine| (engine.release.clone(), Some(engine))));
+        }
+        Ok(Self { source, candidates, trials: Vec::new(), absent: Vec::new() })
+    }
+
+    /// Fetches what the scenario can run on.
+    fn admit(&mut self, releases: &[&Release], scenario: &Scenario, lab: &Lab) {
+        let obtain = |release: &&Release| {
+            if let Some(selector) = scenario.requires.iter().find(|selector| !selector.fits(release)) {
+                return Err(Unjudged { exit: Exit::NothingRan, reason: format!("requires {selector}") });
+            }
+            let engine = self.candidates[*release].clone().map_or_else(|| self.source.fetch(release), Ok);
+            engine.map_err(|error| Unjudged { exit: Exit::Surroundings, reason: error.to_string() })
+        };
+        let mut names = Vec::new();
+        for (release, engine) in releases.iter().zip(pool::map(releases, lab.jobs, obtain)) {
+            match engine {
+                Some(Ok(engine)) => {
+                    names.push(release.to_string());
+                    self.trials.push(Trials::new(engine));
+                }
+                Some(Err(why)) => self.absent.push(((*release).clone(), why)),
+                None => {}
+            }
+        }
+        if !names.is_empty() {
+            notice(&format!("trying {}", names.join(", ")));
+        }
+    }
+
+    fn comparison(&self) -> Comparison {
+        let mut comparison = Comparison::of(&self.trials);
+        comparison.unjudged.extend(self.absent.iter().cloned());
+        comparison.unjudged.sort_by(|a, b| a.0.cmp(&b.0));
+        comparison
+    }
+}

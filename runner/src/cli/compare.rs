@@ -1,0 +1,138 @@
+//! `tfcorner compare`, and the options that the other triage commands share with it.
+
+use std::num::NonZeroU16;
+use std::path::PathBuf;
+
+use tfcorner_provider::Protocol;
+
+use super::run::Launching;
+use crate::config::Permission;
+use crate::engine::Engines;
+use crate::exit::{Exit, Fatal};
+use crate::report::Destination;
+use crate::run::StepEngines;
+use crate::triage::account::{Account, notice};
+use crate::triage::compare::Comparison;
+use crate::triage::redact::Redactor;
+use crate::triage::{Lab, Subject, Trials, bless, comment};
+
+const EXAMPLES: &str = "\
+Examples:
+  tfcorner compare bug -e 'terraform@>=1.5' -e tofu@latest
+  tfcorner compare bug -e terraform@1.9.8 -e ./terraform --markdown comment.md
+  tfcorner compare bug -e 'terraform@>=1.5' --bless";
+
+// Not a doc comment, which clap would show as the description of each command that has these.
+#[derive(clap::Args)]
+pub struct Choice {
+    /// A scenario, or a directory of configuration
+    path: PathBuf,
+    /// The row of a table, or a part of the name of one scenario below the path
+    #[arg(long, value_name = "TEXT")]
+    filter: Option<String>,
+}
+
+impl Choice {
+    pub fn load(&self, allow: &[Permission]) -> Result<Subject, Fatal> {
+        Subject::load(&self.path, self.filter.as_deref(), allow)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Inquiry {
+    #[command(flatten)]
+    choice: Choice,
+    #[command(flatten)]
+    pub launching: Launching,
+    /// The plugin protocol that our providers speak: 5 or 6
+    #[arg(long, default_value = "6")]
+    protocol: Protocol,
+    /// Run each engine at least this often, for a bug that seldom shows [default: 3; for `bisect`, 2]
+    #[arg(long, value_name = "N")]
+    repeat: Option<NonZeroU16>,
+}
+
+impl Inquiry {
+    pub fn subject(&self) -> Result<Subject, Fatal> {
+        self.choice.load(&self.launching.allow)
+    }
+
+    pub fn lab(&self, subject: &Subject) -> Result<(Engines, Lab), Fatal> {
+        let source = Engines::new(&self.launching.source)?;
+        let step_engines = StepEngines::resolve(&source, [&subject.scenario])?;
+        Ok((source, Lab::new(step_engines, self.protocol, self.launching.timeout(), self.launching.jobs())))
+    }
+
+    pub fn runs(&self, default: usize) -> usize {
+        self.repeat.map_or(default, |repeat| repeat.get().into())
+    }
+
+    /// Runs the scenario on each engine that was named.
+    pub fn sample(&self, subject: &Subject) -> Result<(Lab, Vec<Trials>), Fatal> {
+        let (source, lab) = self.lab(subject)?;
+        let mut all: Vec<_> = source.resolve(&self.launching.engine)?.into_iter().map(Trials::new).collect();
+        lab.sample(&subject.scenario, &mut all, &|_| self.runs(3))?;
+        Ok((lab, all))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Answers {
+    /// Write the answer as JSON
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    json: Option<PathBuf>,
+    /// Write a comment for the issue, with no local paths and no sensitive values
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    markdown: Option<PathBuf>,
+}
+
+impl Answers {
+    /// Fails now, and not after the runs, if a file could not be written.
+    pub fn check(&self) -> Result<(), Fatal> {
+        if self.json.is_some() && self.json == self.markdown {
+            return Err(Fatal::usage("`--json` and `--markdown` are given the same file"));
+        }
+        Ok(self.json.iter().chain(&self.markdown).try_for_each(|path| Destination(path).check())?)
+    }
+
+    pub fn give(&self, account: &Account) -> Result<(), Fatal> {
+        super::print(&account.terminal())?;
+        self.json.iter().try_for_each(|path| Destination(path).write(&account.json()))?;
+        Ok(self.markdown.iter().try_for_each(|path| Destination(path).write(&comment::render(account)))?)
+    }
+}
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    inquiry: Inquiry,
+    /// Write what was seen into scenario.hcl, as expectations by version
+    #[arg(long)]
+    bless: bool,
+    /// Exit with 1 if the engines differ, and with 4 if one was skipped, as for `git bisect run`
+    #[arg(long)]
+    expect_same: bool,
+    #[command(flatten)]
+    answers: Answers,
+}
+
+pub fn run(args: Args) -> Result<Exit, Fatal> {
+    let subject = args.inquiry.subject()?;
+    args.answers.check()?;
+    let (lab, all) = args.inquiry.sample(&subject)?;
+    let (scenario, comparison, secrets) = (&subject.scenario, &Comparison::of(&all), lab.secrets());
+    let redactor = &Redactor::new(scenario, &secrets);
+    args.answers.give(&Account { scenario, comparison, series: None, redactor })?;
+    comparison.answered(false)?;
+    if args.bless {
+        bless::bless(&subject, &lab, &all, redactor)?.iter().for_each(|note| notice(note));
+    } else if args.inquiry.launching.engine.is_empty() {
+        notice("\nTo compare, name engines: -e 'terraform@>=1.5' -e tofu@latest");
+    }
+    Ok(match (args.expect_same, comparison.groups.len(), comparison.unjudged.len()) {
+        (true, 2.., _) => Exit::Failed,
+        (true, _, 1..) => Exit::NothingRan,
+        _ => Exit::Success,
+    })
+}

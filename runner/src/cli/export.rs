@@ -1,0 +1,57 @@
+//! `tfcorner export`.
+
+use std::path::PathBuf;
+
+use super::compare::Choice;
+use crate::config::{File, Permission};
+use crate::engine::{Engines, SourceArgs, Spec};
+use crate::exit::{Exit, Fatal};
+use crate::run::Secrets;
+use crate::triage::Shelf;
+use crate::triage::account::notice;
+use crate::triage::export::{self, PROVIDER, SCRIPT};
+use crate::triage::redact::Redactor;
+use crate::triage::script::hosted_providers;
+
+const EXAMPLES: &str = "\
+Examples:
+  tfcorner export bug --out plain && plain/reproduce.sh ./terraform";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    choice: Choice,
+    /// A new directory
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The engine that the script should ask for; it is not fetched
+    #[arg(short, long, value_name = "ENGINE")]
+    engine: Option<Spec>,
+    #[command(flatten)]
+    source: SourceArgs,
+    /// Let the script do what `run --allow` would
+    #[arg(long, value_name = "WHAT", value_delimiter = ',')]
+    allow: Vec<Permission>,
+}
+
+pub fn run(args: Args) -> Result<Exit, Fatal> {
+    let scenario = args.choice.load(&args.allow)?.scenario;
+    let mut shelf = Shelf::apart_from(&args.out, &scenario.place.dir)?;
+    let releases = args.engine.map(|spec| Engines::new(&args.source)?.releases(&spec)).transpose()?;
+    let mut files = export::files(&scenario, releases.as_ref().and_then(|releases| releases.last()))?;
+    if !hosted_providers(&scenario).is_empty() {
+        let beside = std::env::current_exe()?.with_file_name(PROVIDER);
+        match Some(beside).filter(|path| path.is_file()).or_else(|| which::which(PROVIDER).ok()) {
+            Some(binary) => drop(files.0.insert(PROVIDER.to_owned(), File::program(std::fs::read(binary)?))),
+            None => {
+                notice(&format!("`{PROVIDER}` is not installed here; the script needs it beside itself or on PATH"))
+            }
+        }
+    }
+    shelf.put(files)?;
+    if Redactor::new(&scenario, &Secrets::default()).has_secrets() {
+        notice("the files hold the scenario's sensitive values as they are; read them before you share them");
+    }
+    super::print(&format!("{} [CLI]\n", shell_words::quote(&args.out.join(SCRIPT).to_string_lossy())))
+}

@@ -1,0 +1,298 @@
+//! Turns the observations of one run into an outcome.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use tfcorner_proto::value::{Marked, Path, Step as Way, Value};
+
+use super::noise::Noise;
+use super::outcome::{Fact, Key, Outcome, Topic};
+use super::panic::Panic;
+use crate::check::{Checks, Judge};
+use crate::observe::{Action, Change, Observation, Plan, Printed, State, normalise};
+use crate::results::{Diagnostic, Severity};
+use crate::run::Secrets;
+use crate::scenario::{Branch, Scenario, Step, StepKind};
+
+/// The diagnostics whose detail opens with the configuration's own message, which no release rewords.
+const WITH_OWN_MESSAGE: [&str; 3] = ["condition failed", "assertion failed", "Invalid value for variable"];
+/// The subcommands whose whole output is an answer, and not prose.
+const ANSWERING: [&str; 4] = ["console", "output", "fmt", "state"];
+
+/// The `expect` block that is meant for every engine.
+pub fn plain_expectation(step: &Step) -> Option<&Branch> {
+    step.branches.iter().find(|branch| branch.selector.is_none() && !branch.known_bug)
+}
+
+/// `steps` are the observations of the scenario's first steps, each under its name.
+pub fn outcome(scenario: &Scenario, steps: &[(String, Observation)], secrets: &Secrets) -> Outcome {
+    let noise = Noise::of(scenario, steps.iter().map(|(_, seen)| seen));
+    let mut reader = Reader { noise: &noise, outcome: Outcome::default(), step: 0 };
+    for (index, (step, (_, seen))) in scenario.steps.iter().zip(steps).enumerate() {
+        reader.step = index;
+        reader.mishaps(seen);
+        reader.values(step, seen);
+        reader.rendering(step, seen, secrets);
+        if let Some(branch) = plain_expectation(step).filter(|_| !seen.failed()) {
+            reader.expectation(step, &branch.checks, seen, &steps[..index]);
+        }
+    }
+    reader.outcome
+}
+
+struct Reader<'a> {
+    noise: &'a Noise,
+    outcome: Outcome,
+    step: usize,
+}
+
+impl Reader<'_> {
+    fn fact(&mut self, topic: Topic, subject: &str) -> &mut Fact {
+        self.outcome.facts.entry(Key { step: self.step, topic, subject: self.noise.text(subject) }).or_default()
+    }
+
+    fn symptom(&mut self, topic: Topic, subject: &str, words: String) -> &mut Fact {
+        let fact = self.fact(topic, subject);
+        if fact.words.is_empty() {
+            fact.words = words;
+        }
+        fact
+    }
+
+    fn mishaps(&mut self, seen: &Observation) {
+        if let Some(crash) = &seen.crash {
+            let (panic, phase) = (Panic::of(&crash.message), crash.phase.name());
+            let words = format!("crash in {phase}: {}", panic.words());
+            self.symptom(Topic::Crash, &format!("{phase}: {}", panic.identity()), words);
+        }
+        if let Some(phase) = seen.timeout {
+            self.symptom(Topic::Timeout, phase.name(), format!("timeout in {}", phase.name()));
+        }
+        let mut diagnostics: Vec<_> = seen.diagnostics.iter().collect();
+        diagnostics.sort_by_key(|diagnostic| (&diagnostic.file, diagnostic.line, *diagnostic));
+        diagnostics.into_iter().for_each(|diagnostic| self.diagnostic(diagnostic));
+        for line in seen.replan.iter().flat_map(Plan::work) {
+            self.symptom(Topic::Unsettled, &line, format!("does not settle: the next plan would {line}"));
+        }
+    }
+
+    /// Releases move a diagnostic's range and reword its detail, so it is known by its summary and by how many places
+    /// have it. They also differ in which phases repeat a warning.
+    fn diagnostic(&mut self, diagnostic: &Diagnostic) {
+        let Diagnostic { summary, detail, phase, .. } = diagnostic;
+        let (topic, opening) = match diagnostic.severity {
+            Severity::Error => (Topic::Error, format!("error in {}", phase.name())),
+            Severity::Warning => (Topic::Warning, "warning".to_owned()),
+        };
+        let panic = Panic::recovered(detail);
+        let first_paragraph = detail.split("\n\n").next().unwrap_or_default();
+        let first_paragraph = first_paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
+        let cause = match &panic {
+            Some(panic) => panic.identity(),
+            None if WITH_OWN_MESSAGE.iter().any(|end| summary.ends_with(end)) => first_paragraph.clone(),
+            None => String::new(),
+        };
+        let place = diagnostic.file.iter().zip(diagnostic.line).map(|(file, line)| format!(" ({file}:{line})"));
+        let more = panic.map_or(first_paragraph, |panic| format!("a function panicked: {}", panic.words()));
+        let words = format!("{opening}: {summary}{}\n  {more}", place.collect::<String>());
+        let subject = normalise::text(&self.noise.text(&format!("{opening}: {summary} {cause}")));
+        let fact = self.symptom(topic, subject.trim_end_matches([' ', '.']), words.trim_end().to_owned());
+        if fact.sources.last().is_none_or(|last| (&last.file, last.line) != (&diagnostic.file, diagnostic.line)) {
+            fact.sources.push(diagnostic.clone());
+        }
+        fact.value = fact.sources.len().to_string();
+    }
+
+    fn values(&mut self, step: &Step, seen: &Observation) {
+        if let Some(plan) = &seen.plan {
+            self.outcome.reached.insert((self.step, Topic::Planned));
+            self.plan(plan);
+        }
+        let is_command = matches!(step.kind, StepKind::Command(_));
+        if let Some(state) = seen.state.as_ref().filter(|_| seen.applied || (is_command && !seen.failed())) {
+            self.outcome.reached.insert((self.step, Topic::Applied));
+            self.state(state, seen.plan.as_ref());
+        }
+        if let (Some(printed), StepKind::Command(command), false) = (&seen.command, &step.kind, seen.failed()) {
+            self.printed(&command.args[0], printed);
+        }
+        for (address, found) in &seen.lists {
+            self.leaves(Topic::Printed, address, found);
+        }
+        for (address, invoked) in &seen.actions {
+            self.fact(Topic::Applied, &format!("{address} invocations")).value = invoked.count.to_string();
+        }
+        if !seen.failed() {
+            self.outcome.reached.insert((self.step, Topic::Printed));
+        }
+    }
+
+    fn plan(&mut self, plan: &Plan) {
+        for (address, change) in &plan.resources {
+            self.fact(Topic::Planned, &format!("{address} action")).value = action(change);
+            self.attributes(Topic::Planned, address, &change.after);
+        }
+        for (address, reason) in &plan.deferred {
+            self.fact(Topic::Planned, &format!("{address} deferred")).value = (*reason).to_owned();
+        }
+        for (address, change) in &plan.drift {
+            self.fact(Topic::Planned, &format!("{address} drift")).value = change.action.name().to_owned();
+        }
+        for (name, change) in &plan.outputs {
+            self.leaves(Topic::Planned, &format!("output.{name}"), &change.after);
+        }
+    }
+
+    fn state(&mut self, state: &State, plan: Option<&Plan>) {
+        for (address, instance) in &state.resources {
+            let status = if instance.tainted { "tainted" } else { "present" };
+            self.fact(Topic::Applied, &format!("{address} status")).value = status.to_owned();
+            self.attributes(Topic::Applied, address, &instance.value);
+        }
+        for (name, output) in &state.outputs {
+            self.leaves(Topic::Applied, &format!("output.{name}"), output);
+            if output.value.elements().is_some() || output.value.entries().is_some() {
+                let ty = self.noise.text(&output.value.ty().to_string());
+                let fact = self.fact(Topic::Applied, &format!("output.{name} type"));
+                (fact.value, fact.sensitive) = (ty, !output.sensitive.is_empty());
+            }
+        }
+        // A null output is not stored.
+        let planned = plan.iter().flat_map(|plan| &plan.outputs).filter(|(_, change)| change.action != Action::Delete);
+        for (name, _) in planned.filter(|(name, _)| !state.outputs.contains_key(*name)) {
+            self.fact(Topic::Applied, &format!("output.{name}")).value = "null".to_owned();
+        }
+    }
+
+    fn printed(&mut self, subcommand: &str, printed: &Printed) {
+        static TOTALS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"(?m)^(?:Plan: |No changes|\w+ complete! |Success! \d|Failure! \d).*?(?:\.|$)")
+                .expect("the pattern is valid")
+        });
+        self.fact(Topic::Printed, "exit code").value = printed.exit_code.unwrap_or(-1).to_string();
+        let answer = match ANSWERING.contains(&subcommand) {
+            true => printed.stdout.trim().to_owned(),
+            false => TOTALS.find_iter(&printed.stdout).map(|line| line.as_str()).collect::<Vec<_>>().join("\n"),
+        };
+        if !answer.is_empty() {
+            self.fact(Topic::Printed, "stdout").value = self.noise.value(&answer.into());
+        }
+    }
+
+    /// Releases add attributes to their built-in types, so one that is null is taken as not there.
+    fn attributes(&mut self, topic: Topic, address: &str, object: &Marked) {
+        for (name, value) in object.value.entries().into_iter().flatten().filter(|(_, value)| !value.is_null()) {
+            let mut path = Path(vec![Way::Attribute(name.clone())]);
+            walk(object, &mut path, value, &mut |path, leaf| self.leaf(topic, address, object, path, leaf));
+        }
+    }
+
+    fn leaves(&mut self, topic: Topic, address: &str, root: &Marked) {
+        walk(root, &mut Path::default(), &root.value, &mut |path, leaf| self.leaf(topic, address, root, path, leaf));
+    }
+
+    fn leaf(&mut self, topic: Topic, address: &str, root: &Marked, path: &Path, leaf: &Value) {
+        let (sensitive, value) = (is_secret(root, path), self.noise.value(leaf));
+        let fact = self.fact(topic, &place(address, path));
+        // Entries whose keys are ids come to share a name, and arrive in any order.
+        let mut values: Vec<_> = fact.value.lines().chain([value.as_str()]).collect();
+        values.sort_unstable();
+        fact.value = values.join("\n") + if sensitive { " (sensitive)" } else { "" };
+        fact.sensitive = sensitive;
+    }
+
+    /// The layout of a rendered plan changes with most releases. What must not change is that it shows every new
+    /// value, and no secret.
+    fn rendering(&mut self, step: &Step, seen: &Observation, secrets: &Secrets) {
+        let Some(text) = &seen.text else { return };
+        let leaks = |line: &str| {
+            let masked = secrets.mask(line);
+            masked != line && ["\"(sensitive)\"", " = ", " is "].iter().any(|sign| masked.contains(sign))
+        };
+        if text.lines().any(leaks) {
+            self.symptom(Topic::Leak, "", "prints a sensitive value".to_owned());
+        }
+        if let (Some(plan), false) = (&seen.plan, seen.failed() || step.config.is_stack) {
+            for (place, word) in unshown(plan, text) {
+                let words = format!("the rendered plan does not show `{word}` of {place}");
+                self.symptom(Topic::Unshown, &place, words).value = word;
+            }
+        }
+    }
+
+    fn expectation(&mut self, step: &Step, checks: &Checks, seen: &Observation, earlier: &[(String, Observation)]) {
+        let judge = Judge { step, checks, at: &step.at, seen, earlier, strict_warnings: false };
+        // What points at the step itself is a standing rule, for which there are facts already.
+        for failure in judge.failures().into_iter().filter(|failure| failure.at != Some(step.at.location())) {
+            self.symptom(Topic::Unmet, &failure.message, format!("not as expected: {}", failure.message));
+        }
+    }
+}
+
+fn action(change: &Change) -> String {
+    let paths: BTreeSet<_> = change.replace_paths.iter().map(|path| format!(", forced by {path}")).collect();
+    let moved = change.moved_from.iter().map(|from| format!(", moved from {from}"));
+    let imported = change.importing.then(|| ", imported".to_owned());
+    [change.action.name().to_owned()].into_iter().chain(paths).chain(moved).chain(imported).collect()
+}
+
+fn place(address: &str, path: &Path) -> String {
+    let path = path.to_string();
+    format!("{address}{}{path}", if path.is_empty() || path.starts_with('[') { "" } else { "." })
+}
+
+/// Whether the part at `path` is sensitive, or holds something that is.
+fn is_secret(root: &Marked, path: &Path) -> bool {
+    root.is_sensitive(path) || root.sensitive.range::<Path, _>(path..).next().is_some_and(|mark| mark.starts_with(path))
+}
+
+/// Visits the smallest parts that have a path of their own and may be named: a set or a sensitive value is one part.
+fn walk(root: &Marked, path: &mut Path, value: &Value, visit: &mut dyn FnMut(&Path, &Value)) {
+    let inner: Vec<_> = match value {
+        _ if root.is_sensitive(path) => Vec::new(),
+        Value::List(_, all) | Value::Tuple(all) => all.iter().enumerate().map(|(i, v)| (Way::Index(i), v)).collect(),
+        Value::Map(_, all) | Value::Object(all) => all.iter().map(|(k, v)| (Way::Attribute(k.clone()), v)).collect(),
+        _ => Vec::new(),
+    };
+    if inner.is_empty() {
+        visit(path, value);
+    }
+    for (step, value) in inner {
+        path.0.push(step);
+        walk(root, path, value, visit);
+        path.0.pop();
+    }
+}
+
+/// Each new string or number of the plan that has a word which the rendered plan lacks, with the longest such word.
+pub fn unshown(plan: &Plan, rendered: &str) -> Vec<(String, String)> {
+    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|x[0-9a-f]{2}|[a-z])").expect("the pattern is valid")
+    });
+    fn words(text: &str) -> impl Iterator<Item = &str> {
+        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+    }
+    let unescaped = ESCAPE.replace_all(rendered, " ");
+    let shown: HashSet<_> = words(rendered).chain(words(&unescaped)).collect();
+    let outputs = plan.outputs.iter().map(|(name, change)| (format!("output.{name}"), change));
+    let mut missing = Vec::new();
+    for (address, change) in plan.resources.iter().map(|(address, change)| (address.clone(), change)).chain(outputs) {
+        // Of an update, engines hide much that they take to be unchanged.
+        let Change { action: Action::Create, after, .. } = change else { continue };
+        walk(after, &mut Path::default(), &after.value, &mut |path, leaf| {
+            let text = match leaf {
+                _ if is_secret(after, path) => return,
+                // JSON is decoded and laid out anew, which respells its escapes and numbers.
+                Value::String(text) if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() => return,
+                Value::String(text) => text.to_string(),
+                // A fraction is rounded for show.
+                Value::Number(number) if number.to_string().bytes().all(|c| c.is_ascii_digit()) => number.to_string(),
+                _ => return,
+            };
+            let longest = words(&text).filter(|word| !shown.contains(word)).max_by_key(|word| word.len());
+            missing.extend(longest.map(|word| (place(&address, path), word.to_owned())));
+        });
+    }
+    missing
+}

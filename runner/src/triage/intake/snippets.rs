@@ -1,0 +1,234 @@
+//! Cuts the text of a report into snippets: each run of code or output, with the section and the file name it has.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
+use regex::Regex;
+
+use super::pattern;
+
+const FILE: &str = r"[\w@./\\:~-]*[\w-]\.(?:tf|tofu|tfvars|tf(?:test|component|stack|query)\.hcl|tofutest\.hcl|json|ya?ml|tftpl|tpl|tmpl|txt)";
+
+/// The first line of a top-level block.
+pub static HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    let label = r#"(?:[ \t]*["“][^"”\n]*["”]|[ \t]+[\w-]+)"#;
+    let kinds = [
+        "terraform|locals|import|moved|removed|required_providers",
+        "variable|output|module|provider|check|component|stack",
+        "resource|data|ephemeral|action|list",
+    ];
+    let forms = [
+        format!("(?:{})", kinds[0]),
+        format!("(?:{}){label}{{1,2}}", kinds[1]),
+        format!("(?:{}){label}{{2}}", kinds[2]),
+    ];
+    pattern(&format!(r"(?m)^[ \t]*(?:{})[ \t]*\{{", forms.join("|")))
+});
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Section {
+    Version,
+    Configuration,
+    /// What should have happened, or what was done instead.
+    Aside,
+    /// What did happen.
+    Output,
+    Steps,
+    Other,
+}
+
+impl Section {
+    fn of(heading: &str) -> Option<Self> {
+        let table = [
+            (Self::Aside, "expected|workaround|proposal|proposed|attempted|solution|additional|references|should"),
+            (Self::Steps, "steps|how to|to reproduce"),
+            (Self::Configuration, "config|code|files|reproduc|example"),
+            (Self::Version, "version|environment"),
+            (Self::Output, "actual|output|debug|crash|panic|error|log|happen"),
+        ];
+        let heading = heading.to_lowercase();
+        table
+            .into_iter()
+            .find(|(_, words)| words.split('|').any(|word| heading.contains(word)))
+            .map(|(section, _)| section)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Snippet {
+    /// In the report, from 1.
+    pub line: usize,
+    pub section: Section,
+    pub name: Option<String>,
+    /// The last words before it.
+    pub lead: String,
+    pub language: String,
+    pub text: String,
+}
+
+#[derive(Default)]
+pub struct Report {
+    pub title: Option<String>,
+    pub snippets: Vec<Snippet>,
+    /// Every line that a reader sees, of prose and of code.
+    pub lines: Vec<(Section, String)>,
+}
+
+impl Report {
+    pub fn read(text: &str) -> Self {
+        static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*m"));
+        // Markdown takes a fence that follows one of these tags closely for more HTML.
+        static TAG: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"(?mi)^[ \t]*(?:</?(?:details|summary|p|br|b|code)\b[^>\n]*>)+|(?:</(?:details|summary|b|code)>)+[ \t]*$",
+            )
+        });
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\u{a0}', " ");
+        let text = TAG.replace_all(&COLOUR.replace_all(&text, ""), "").into_owned();
+        let mut reader =
+            Reader { report: Self::default(), section: Section::Other, name: None, lead: String::new(), line: 1 };
+        let mut done = 0;
+        for (range, fence) in fences_and_comments(&text) {
+            reader.prose(&text[done.min(range.start)..range.start]);
+            let next = reader.line + text[range.clone()].matches('\n').count();
+            fence.into_iter().for_each(|(info, code)| reader.fence(&info, &code));
+            (reader.line, done) = (next, range.end);
+        }
+        reader.prose(&text[done..]);
+        reader.report
+    }
+}
+
+/// Each fenced block with its info string and content, and each comment, in which templates keep their examples.
+fn fences_and_comments(text: &str) -> Vec<(Range<usize>, Option<(String, String)>)> {
+    let mut found: Vec<(Range<usize>, Option<(String, String)>)> = Vec::new();
+    for (event, range) in Parser::new(text).into_offset_iter() {
+        match (event, found.last_mut()) {
+            (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
+                found.push((range, Some((info.to_string(), String::new()))));
+            }
+            (Event::Text(part), Some((fence, Some((_, code))))) if fence.contains(&range.start) => *code += &part,
+            (Event::Start(Tag::HtmlBlock), _) if text[range.clone()].trim_start().starts_with("<!--") => {
+                found.push((range, None))
+            }
+            _ => {}
+        }
+    }
+    found
+}
+
+struct Reader {
+    report: Report,
+    section: Section,
+    /// The file that the last words named.
+    name: Option<String>,
+    lead: String,
+    line: usize,
+}
+
+impl Reader {
+    fn prose(&mut self, text: &str) {
+        static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ {0,3}(?:(#{1,6}) +(.+)|\*\*([^*]+)\*\*:?\s*$)"));
+        static NAMED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"({FILE})(?:[^\w.-]|\.?$|\. )")));
+        let lines: Vec<_> = text.split_inclusive('\n').collect();
+        let mut at = 0;
+        while let Some(line) = lines.get(at).map(|line| line.trim_end()) {
+            let taken = loose_block(&lines[at..]).unwrap_or(0);
+            if taken > 0 {
+                self.push("", dedented(&lines[at..at + taken].concat()), self.line);
+            } else if !line.trim().is_empty() {
+                let names: Vec<_> = NAMED.captures_iter(line).map(|found| found[1].to_owned()).collect();
+                // An error names a file too, and so does a link.
+                let is_label = names.len() == 1 && !line.contains("://") && !line.contains(" line ");
+                self.name = names.into_iter().next().filter(|_| is_label);
+                line.clone_into(&mut self.lead);
+                if let Some(heading) = HEADING.captures(line).filter(|_| self.name.is_none()) {
+                    let words = heading.get(2).or(heading.get(3)).map_or("", |words| words.as_str());
+                    let level = heading.get(1).map_or(7, |marks| marks.len());
+                    if level == 1
+                        && self.report.title.is_none()
+                        && self.report.snippets.is_empty()
+                        && self.section == Section::Other
+                    {
+                        self.report.title = Some(words.to_owned());
+                    } else {
+                        self.section =
+                            Section::of(words).unwrap_or(if level > 3 { self.section } else { Section::Other });
+                    }
+                }
+                self.report.lines.push((self.section, line.to_owned()));
+            }
+            let passed = &lines[at..at + taken.max(1)];
+            self.line += passed.iter().filter(|line| line.ends_with('\n')).count();
+            at += passed.len();
+        }
+    }
+
+    fn fence(&mut self, info: &str, code: &str) {
+        static NAMED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?:^|[ :=\x22])({FILE})")));
+        static PROMPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[\w@~./:()\[\] -]{0,60}[$%❯➜]|PS [^>]*>) +\S"));
+        let language = info.split([' ', ':']).next().unwrap_or_default().to_lowercase();
+        self.name = NAMED.captures(info).map(|found| found[1].to_owned()).or(self.name.take());
+        let (mut text, mut start, mut until) = (String::new(), self.line + 1, None);
+        for (line, number) in dedented(code).lines().zip(self.line + 2..) {
+            self.report.lines.push((self.section, line.to_owned()));
+            let marker = marker(line).filter(|_| until.is_none());
+            let is_end = until.as_deref() == Some(line.trim());
+            if marker.is_none() && !is_end && (until.is_some() || !PROMPT.is_match(line)) {
+                text.extend([line, "\n"]);
+                continue;
+            }
+            self.push(&language, std::mem::take(&mut text), start);
+            (self.name, until) = marker.map_or((None, None), |(name, until)| (Some(name), until));
+            start = number;
+        }
+        self.push(&language, text, start);
+        self.name = None;
+    }
+
+    fn push(&mut self, language: &str, text: String, line: usize) {
+        let text = text.trim_matches('\n').trim_end().to_owned() + "\n";
+        if text.chars().any(char::is_alphanumeric) {
+            let (section, name, lead) = (self.section, self.name.clone(), self.lead.clone());
+            self.report.snippets.push(Snippet { line, section, name, lead, language: language.to_owned(), text });
+        }
+    }
+}
+
+/// The file that starts after this line of a fenced block, and the word that ends it if it is a shell's here-document.
+fn marker(line: &str) -> Option<(String, Option<String>)> {
+    static SHOWN: LazyLock<Regex> = LazyLock::new(|| {
+        let remark = r"(?:(?:#|//|/\*)[#/*=\s-]*(?:(?i:file(?:name)?|path|in|contents? of)[: ] *)?|[=-]{2,}>? *|(?:.*[$%>❯➜#] +)?(?:cat|type|bat) +)?";
+        pattern(&format!(r"^{remark}[`'\x22]?({FILE})[`'\x22]?(?: +\([^)]*\)| +file)?[\s:#/*=<-]*$"))
+    });
+    static WRITTEN: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?:cat\b.*>|tee) *['\x22]?({FILE})")));
+    static UNTIL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"<<-? *['"\\]?(\w+)"#));
+    match WRITTEN.captures(line).zip(UNTIL.captures(line)) {
+        Some((name, until)) => Some((name[1].to_owned(), Some(until[1].to_owned()))),
+        None => SHOWN.captures(line).map(|name| (name[1].to_owned(), None)),
+    }
+}
+
+/// How many of these lines make one block, if the first opens one: until its braces balance, or else to the brace
+/// that is indented as it is.
+pub fn loose_block(lines: &[&str]) -> Option<usize> {
+    /// Keeps the search linear in a text of blocks that never close.
+    const LONGEST: usize = 2_000;
+    let first = lines.first().filter(|first| HEADER.is_match(first))?;
+    let mut depth = 0_isize;
+    let balanced = |line: &str| {
+        depth += line.matches('{').count() as isize - line.matches('}').count() as isize;
+        depth <= 0
+    };
+    let indent = &first[..first.len() - first.trim_start().len()];
+    let closes = |line: &str| line.trim_end().strip_prefix(indent) == Some("}");
+    let near = || lines.iter().copied().take(LONGEST);
+    near().position(balanced).or_else(|| near().position(closes)).map(|last| last + 1)
+}
+
+fn dedented(text: &str) -> String {
+    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let least = text.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
+    text.lines().flat_map(|line| [&line[least.min(indent(line))..], "\n"]).collect()
+}

@@ -1,0 +1,123 @@
+//! Keeps secrets and the user's own paths out of what is shown, configuration included.
+
+use std::collections::BTreeSet;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::subject::outline_of;
+use crate::config::Role;
+use crate::run::Secrets;
+use crate::scenario::Scenario;
+use crate::syntax::outline::Node;
+use crate::syntax::parts;
+
+const MASK: &str = "\"(sensitive)\"";
+
+pub struct Redactor<'a> {
+    pub secrets: &'a Secrets,
+    /// The variables that any module calls sensitive or ephemeral.
+    secret_names: BTreeSet<String>,
+    /// What the files write in secret places, which a run that failed early has not learnt.
+    written: Secrets,
+    has_written: bool,
+    paths: Vec<(Regex, &'static str)>,
+}
+
+impl<'a> Redactor<'a> {
+    pub fn new(scenario: &Scenario, secrets: &'a Secrets) -> Self {
+        let files = scenario.files.tree.0.iter().filter(|(path, _)| Role::of(path).is_some());
+        let files: Vec<_> = files.filter_map(|(path, file)| Some((path, file.text()?))).collect();
+        let outlines: Vec<_> = files.iter().filter_map(|(path, text)| outline_of(path, text)).collect();
+        let variables = outlines.iter().flat_map(|file| file.children("variable")).filter(|block| is_secret(block));
+        let secret_names = variables.map(|block| block.label(0).to_owned()).collect();
+
+        let home = std::env::home_dir().unwrap_or_default();
+        let dirs = [(scenario.place.dir.clone(), "."), (std::env::temp_dir(), "<tmp>"), (home, "~")];
+        let pattern = |(dir, word): (PathBuf, _)| {
+            let dir = dir.to_str()?.trim_end_matches('/').to_owned();
+            // `/tmp` is the same on every machine.
+            let is_telling = !dir.is_empty() && dir != "/tmp";
+            Some((Regex::new(&format!(r"\B{}\b", regex::escape(&dir))).ok().filter(|_| is_telling)?, word))
+        };
+        let paths = dirs.into_iter().filter_map(pattern).collect();
+        let mut redactor = Self { secrets, secret_names, written: Secrets::default(), has_written: false, paths };
+        for (path, text) in &files {
+            let text = text.trim_start_matches('\u{feff}');
+            for range in redactor.secret_places(path, text) {
+                redactor.has_written = true;
+                let literal = outline_of("", &format!("x = {}\n", &text[range]));
+                literal.iter().filter_map(|file| file.value("x")).for_each(|value| redactor.written.add(value));
+            }
+        }
+        redactor
+    }
+
+    pub fn text(&self, text: &str) -> String {
+        let masked = self.written.mask(&self.secrets.mask(text));
+        self.paths.iter().fold(masked, |text, (path, word)| path.replace_all(&text, *word).into_owned())
+    }
+
+    /// A file's text. A secret is masked where it is written, however short it is. `None` if the file cannot be
+    /// parsed and may hold one.
+    pub fn file(&self, path: &str, text: &str) -> Option<String> {
+        let mut text = text.trim_start_matches('\u{feff}').to_owned();
+        let may_hold = text.contains("sensitive")
+            || text.contains("ephemeral")
+            || self.secret_names.iter().any(|name| text.contains(name));
+        if Role::of(path).is_some() && may_hold && outline_of(path, &text).is_none() {
+            return None;
+        }
+        let mut done = text.len();
+        for range in self.secret_places(path, &text).into_iter().rev() {
+            if range.end <= done {
+                done = range.start;
+                text.replace_range(range, MASK);
+            }
+        }
+        Some(self.text(&text.replace("\r\n", "\n")))
+    }
+
+    pub fn has_secrets(&self) -> bool {
+        self.has_written || !self.secret_names.is_empty()
+    }
+
+    pub fn is_secret_variable(&self, name: &str) -> bool {
+        self.secret_names.contains(name)
+    }
+
+    /// In order of their ends, the outer one of two last.
+    fn secret_places(&self, path: &str, text: &str) -> Vec<Range<usize>> {
+        let mut places = parts::marked_literals(text);
+        let file = Role::of(path).and_then(|_| outline_of(path, text));
+        let mut open: Vec<_> = file.iter().collect();
+        while let Some(block) = open.pop() {
+            static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
+                Regex::new("(?:password|passphrase|secret|token|(?:access|secret|private|api)_key)(?:_wo)?$")
+                    .expect("the pattern is valid")
+            });
+            for (name, constant) in &block.attributes {
+                let is_secret = match (block.kind.as_str(), name.as_str()) {
+                    ("variable", "default") | ("output", "value") => is_secret(block),
+                    ("" | "module", name) if self.is_secret_variable(name) => true,
+                    (_, name) => CREDENTIAL.is_match(name) && constant.value.as_str().is_some(),
+                };
+                let is_written =
+                    !constant.value.is_null() && (block.kind != "output" || constant.value.is_wholly_known());
+                // An expression that is no literal gives nothing away, but a default or a `.tfvars` value is always one.
+                if is_secret && is_written && (block.kind != "module" || !constant.value.is_unknown()) {
+                    places.push(constant.at.range.clone());
+                }
+            }
+            open.extend(&block.blocks);
+        }
+        places.sort_by_key(|range| (range.end, std::cmp::Reverse(range.start)));
+        places
+    }
+}
+
+fn is_secret(block: &Node) -> bool {
+    ["sensitive", "ephemeral"].iter().any(|key| block.value(key).is_some_and(|flag| *flag != false.into()))
+}
