@@ -121,6 +121,9 @@ impl Catalog {
         if let Some(path) = self.get(kind, name)?.schema.root().first_nested_attribute() {
             return Some(format!("protocol 5 has no nested attributes, and `{name}` has `{path}`"));
         }
+        if let Some(path) = self.provider.schema.root().first_nested_attribute() {
+            return Some(format!("protocol 5 has no nested attributes, and the provider block has `{path}`"));
+        }
         // A list resource is nothing without the resource that it lists.
         (kind == Kind::List).then(|| self.protocol5_obstacle(Kind::Resource, name))?
     }

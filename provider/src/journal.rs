@@ -1,7 +1,7 @@
 //! The record of calls. It keeps the bytes that crossed the wire, and decodes them when asked.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use bytes::Bytes;
@@ -17,6 +17,8 @@ pub struct Call {
     pub rpc: &'static str,
     /// Calls with one number came from one provider instance.
     pub connection: u64,
+    /// Orders the calls of all providers in this process.
+    pub arrival: u64,
     /// The type or function that the call is about.
     pub type_name: Option<String>,
     pub request: Marked,
@@ -38,6 +40,7 @@ struct Pages {
 
 struct Record {
     rpc: Rpc,
+    arrival: u64,
     connection: u64,
     catalog: Arc<Catalog>,
     request: Bytes,
@@ -65,7 +68,9 @@ impl Journal {
             return None;
         }
         let (catalog, request) = (catalog.clone(), request.clone());
-        let record = Arc::new(Record { rpc, connection, catalog, request, response: OnceLock::new() });
+        static ARRIVALS: AtomicU64 = AtomicU64::new(0);
+        let arrival = ARRIVALS.fetch_add(1, Ordering::Relaxed);
+        let record = Arc::new(Record { rpc, arrival, connection, catalog, request, response: OnceLock::new() });
         let mut pages = self.pages();
         pages.records.push(record.clone());
         *pages.in_flight.entry(rpc.name()).or_default() += 1;
@@ -80,7 +85,8 @@ impl Journal {
         let records = std::mem::take(&mut self.pages().records);
         let describe = |record: Arc<Record>| {
             let response = record.response.get().map(Vec::as_slice);
-            wire::describe(record.rpc, record.connection, &record.catalog, &record.request, response)
+            let call = wire::describe(record.rpc, record.connection, &record.catalog, &record.request, response);
+            Call { arrival: record.arrival, ..call }
         };
         records.into_iter().map(describe).collect()
     }

@@ -10,13 +10,16 @@ mod catalog;
 mod computed;
 mod corners;
 pub mod custom;
+pub mod declared;
 mod exchange;
+pub mod fault;
 mod journal;
 mod lifecycle;
 mod members;
 mod objects;
 pub mod plan;
 mod provider;
+pub mod proxy;
 #[cfg(test)]
 mod reference;
 mod rpc;

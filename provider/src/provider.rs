@@ -11,6 +11,7 @@ use tokio::sync::{Notify, watch};
 use tonic::Status;
 
 use crate::journal::Journal;
+use crate::proxy::Proxy;
 use crate::wire::{self, Published};
 use crate::{Answer, Call, Catalog, Kind, Objects, Protocol, Request, Rpc, Schema, corners, lifecycle};
 
@@ -21,7 +22,7 @@ pub trait Tamper: Send + Sync {
 }
 
 /// What becomes of an answer.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Delivery {
     Send,
     /// Send it after this long, or as soon as `StopProvider` comes.
@@ -41,9 +42,9 @@ pub struct Provider(Arc<Shared>);
 struct Shared {
     published: RwLock<Arc<Published>>,
     tamper: RwLock<Option<Arc<dyn Tamper>>>,
+    proxy: RwLock<Option<Arc<Proxy>>>,
     objects: Objects,
     journal: Journal,
-    connections: AtomicU64,
 }
 
 /// One provider instance of an engine. Requests carry no alias, so its configuration is kept here.
@@ -94,9 +95,9 @@ impl Provider {
         Self(Arc::new(Shared {
             published: RwLock::new(published),
             tamper: RwLock::new(None),
+            proxy: RwLock::new(None),
             objects: Objects::default(),
             journal: Journal::default(),
-            connections: AtomicU64::new(1),
         }))
     }
 
@@ -111,6 +112,12 @@ impl Provider {
 
     pub fn set_tamper(&self, tamper: Option<Arc<dyn Tamper>>) {
         set(&self.0.tamper, tamper);
+    }
+
+    /// Has a real provider answer from now on. The journal stays.
+    pub fn set_proxy(&self, proxy: Arc<Proxy>) {
+        set(&self.0.published, Arc::new(Published::new(proxy.plugin().catalog.clone())));
+        set(&self.0.proxy, Some(proxy));
     }
 
     pub fn objects(&self) -> &Objects {
@@ -142,8 +149,9 @@ impl Provider {
     }
 
     pub(crate) fn connect(&self, protocol: Protocol) -> Connection {
+        static CONNECTIONS: AtomicU64 = AtomicU64::new(1);
         Connection {
-            number: self.0.connections.fetch_add(1, Ordering::Relaxed),
+            number: CONNECTIONS.fetch_add(1, Ordering::Relaxed),
             protocol,
             cut: Notify::new(),
             config: RwLock::new(Arc::new(Value::Null(Type::Dynamic))),
@@ -154,9 +162,25 @@ impl Provider {
     /// Answers one call, from its message to the messages of the response.
     pub(crate) async fn call(&self, connection: &Connection, rpc: Rpc, message: Bytes) -> Result<Vec<Bytes>, Status> {
         let published = get(&self.0.published);
-        let catalog = &published.catalog;
-        let entry = self.0.journal.begin(rpc, connection.number, catalog, &message);
+        let entry = self.0.journal.begin(rpc, connection.number, &published.catalog, &message);
+        let messages = match get(&self.0.proxy) {
+            Some(proxy) => proxy.forward(connection.number, rpc, message).await?,
+            None => self.answer(&published, connection, rpc, message).await?,
+        };
+        if let Some(entry) = entry {
+            entry.finish(&messages);
+        }
+        Ok(messages)
+    }
 
+    async fn answer(
+        &self,
+        published: &Published,
+        connection: &Connection,
+        rpc: Rpc,
+        message: Bytes,
+    ) -> Result<Vec<Bytes>, Status> {
+        let catalog = &published.catalog;
         let (definition, mut request) = wire::decode(rpc, message, catalog, &self.0.objects)?;
         match rpc {
             Rpc::ConfigureProvider => set(&connection.config, Arc::new(request.config.clone())),
@@ -181,10 +205,6 @@ impl Provider {
             Delivery::Refuse(message) => return Err(Status::internal(message)),
             Delivery::Die => connection.die().await,
         }
-        let messages = wire::encode(&published, connection.protocol, &request, answer)?;
-        if let Some(entry) = entry {
-            entry.finish(&messages);
-        }
-        Ok(messages)
+        wire::encode(published, connection.protocol, &request, answer)
     }
 }

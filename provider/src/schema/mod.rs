@@ -19,7 +19,7 @@ pub struct Schema {
 }
 
 /// The attributes that name a remote object. Each takes the value of its namesake in the state.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Identity {
     pub version: i64,
     pub attributes: BTreeMap<String, Type>,

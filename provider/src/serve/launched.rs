@@ -14,27 +14,29 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::JoinSet;
 
 use super::tls::MutualTls;
-use crate::{Protocol, Provider};
+use crate::Protocol;
+use crate::declared::Script;
 
 /// The environment variable that makes `terraform-provider-corner` speak protocol 5.
 pub const PROTOCOL_VARIABLE: &str = "TFCORNER_PROTOCOL";
 
-const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+pub const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
 
 /// How long to wait for an engine that may have died since it launched us.
 const PATIENCE: Duration = Duration::from_secs(60);
 
 type Failure = Box<dyn Error + Send + Sync>;
 
-trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
 
 impl<T: AsyncRead + AsyncWrite + Unpin + Send> Stream for T {}
 
 /// The whole of `terraform-provider-corner`.
 pub fn plugin_main() -> ExitCode {
     exit(chosen_protocol().and_then(|protocol| {
+        let provider = Script::provider_from_environment()?;
         launch(protocol, async |engine| {
-            super::converse(Provider::corner(), protocol, engine).await;
+            super::converse(provider, protocol, engine).await;
             Ok(())
         })
     }))

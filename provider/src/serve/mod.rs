@@ -15,7 +15,9 @@ use hyper_util::service::TowerToHyperService;
 use tokio::io::{AsyncRead, AsyncWrite};
 
 pub use self::hosted::{Hosted, reattach};
+pub(crate) use self::launched::{COOKIE, Stream};
 pub use self::launched::{PROTOCOL_VARIABLE, plugin_main, relay_main};
+pub(crate) use self::tls::Identity;
 use crate::{Protocol, Provider, wire};
 
 /// Serves one connection until either side ends it. Dropping the future ends its calls too.

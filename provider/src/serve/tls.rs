@@ -4,16 +4,19 @@ use std::error::Error;
 use std::sync::Arc;
 
 use base64::Engine;
+use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use p521::ecdsa::signature::Verifier;
 use p521::pkcs8::DecodePublicKey;
-use rustls::client::danger::HandshakeSignatureValid;
-use rustls::crypto::WebPkiSupportedAlgorithms;
+use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::crypto::{CryptoProvider, WebPkiSupportedAlgorithms};
 use rustls::pki_types::pem::PemObject;
-use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, UnixTime};
+use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime};
 use rustls::server::ParsedCertificate;
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
 use rustls::{CertificateError, DigitallySignedStruct, DistinguishedName, PeerIncompatible, SignatureScheme};
-use tokio_rustls::TlsAcceptor;
+use tokio_rustls::{TlsAcceptor, TlsConnector};
+
+use super::Stream;
 
 pub struct MutualTls {
     pub acceptor: TlsAcceptor,
@@ -26,23 +29,52 @@ impl MutualTls {
     pub fn new(client_pem: &str) -> Result<Self, Box<dyn Error + Send + Sync>> {
         let client = CertificateDer::from_pem_slice(client_pem.as_bytes())
             .map_err(|error| format!("PLUGIN_CLIENT_CERT is not a certificate: {error}"))?;
-        let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ED25519)?;
-        let own = rcgen::CertificateParams::new(["localhost".to_owned()])?.self_signed(&key)?;
-
-        // The alternative with post-quantum algorithms costs 30 ms a launch, to guard a local socket.
-        #[allow(deprecated)]
-        let crypto = rustls::crypto::ring::default_provider();
-        let pinned = Pinned { client, algorithms: crypto.signature_verification_algorithms };
-        let mut config = rustls::ServerConfig::builder_with_provider(Arc::new(crypto))
+        let own = Identity::new()?;
+        let certificate = STANDARD_NO_PAD.encode(&own.certificate);
+        let (crypto, pinned) = Pinned::to(client);
+        let mut config = rustls::ServerConfig::builder_with_provider(crypto)
             .with_protocol_versions(&[&rustls::version::TLS13])?
-            .with_client_cert_verifier(Arc::new(pinned))
-            .with_single_cert(vec![own.der().clone()], PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
+            .with_client_cert_verifier(pinned)
+            .with_single_cert(vec![own.certificate], own.key.into())?;
         config.alpn_protocols = vec![b"h2".to_vec()];
         config.send_tls13_tickets = 0;
-        Ok(Self {
-            acceptor: Arc::new(config).into(),
-            certificate: base64::engine::general_purpose::STANDARD_NO_PAD.encode(own.der()),
-        })
+        Ok(Self { acceptor: Arc::new(config).into(), certificate })
+    }
+}
+
+/// A new self-signed certificate, and its key.
+pub struct Identity {
+    certificate: CertificateDer<'static>,
+    key: PrivatePkcs8KeyDer<'static>,
+}
+
+impl Identity {
+    pub fn new() -> Result<Self, rcgen::Error> {
+        let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ED25519)?;
+        let certificate = rcgen::CertificateParams::new(["localhost".to_owned()])?.self_signed(&key)?;
+        Ok(Self { certificate: certificate.der().clone(), key: key.serialize_der().into() })
+    }
+
+    /// The value of `PLUGIN_CLIENT_CERT`.
+    pub fn pem(&self) -> String {
+        let lines: Vec<_> = self.certificate.chunks(48).map(|chunk| STANDARD.encode(chunk)).collect();
+        format!("-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----\n", lines.join("\n"))
+    }
+
+    /// Takes the engine's side, with a provider whose handshake line gave `certificate`.
+    pub async fn connect(
+        self,
+        certificate: &str,
+        stream: Box<dyn Stream>,
+    ) -> Result<Box<dyn Stream>, Box<dyn Error + Send + Sync>> {
+        let (crypto, pinned) = Pinned::to(STANDARD_NO_PAD.decode(certificate.trim_end_matches('='))?.into());
+        let mut config = rustls::ClientConfig::builder_with_provider(crypto)
+            .with_protocol_versions(&[&rustls::version::TLS13])?
+            .dangerous()
+            .with_custom_certificate_verifier(pinned)
+            .with_client_auth_cert(vec![self.certificate], self.key.into())?;
+        config.alpn_protocols = vec![b"h2".to_vec()];
+        Ok(Box::new(TlsConnector::from(Arc::new(config)).connect("localhost".try_into()?, stream).await?))
     }
 }
 
@@ -50,8 +82,54 @@ impl MutualTls {
 /// first, and ring does not know the second.
 #[derive(Debug)]
 struct Pinned {
-    client: CertificateDer<'static>,
+    peer: CertificateDer<'static>,
     algorithms: WebPkiSupportedAlgorithms,
+}
+
+impl Pinned {
+    fn to(peer: CertificateDer<'static>) -> (Arc<CryptoProvider>, Arc<Self>) {
+        // The alternative with post-quantum algorithms costs 30 ms a launch, to guard a local socket.
+        #[allow(deprecated)]
+        let crypto = rustls::crypto::ring::default_provider();
+        let pinned = Self { peer, algorithms: crypto.signature_verification_algorithms };
+        (Arc::new(crypto), Arc::new(pinned))
+    }
+}
+
+/// A provider's certificate is held to the same rules as an engine's.
+impl ServerCertVerifier for Pinned {
+    fn verify_server_cert(
+        &self,
+        presented: &CertificateDer<'_>,
+        chain: &[CertificateDer<'_>],
+        _: &ServerName<'_>,
+        _: &[u8],
+        now: UnixTime,
+    ) -> Result<ServerCertVerified, rustls::Error> {
+        self.verify_client_cert(presented, chain, now).map(|_| ServerCertVerified::assertion())
+    }
+
+    fn verify_tls12_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signed: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        ClientCertVerifier::verify_tls12_signature(self, message, certificate, signed)
+    }
+
+    fn verify_tls13_signature(
+        &self,
+        message: &[u8],
+        certificate: &CertificateDer<'_>,
+        signed: &DigitallySignedStruct,
+    ) -> Result<HandshakeSignatureValid, rustls::Error> {
+        ClientCertVerifier::verify_tls13_signature(self, message, certificate, signed)
+    }
+
+    fn supported_verify_schemes(&self) -> Vec<SignatureScheme> {
+        ClientCertVerifier::supported_verify_schemes(self)
+    }
 }
 
 impl ClientCertVerifier for Pinned {
@@ -65,7 +143,7 @@ impl ClientCertVerifier for Pinned {
         _: &[CertificateDer<'_>],
         _: UnixTime,
     ) -> Result<ClientCertVerified, rustls::Error> {
-        if *presented == self.client {
+        if *presented == self.peer {
             Ok(ClientCertVerified::assertion())
         } else {
             Err(CertificateError::UnknownIssuer.into())

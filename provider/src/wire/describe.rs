@@ -36,7 +36,7 @@ pub fn describe(rpc: Rpc, connection: u64, catalog: &Catalog, request: &Bytes, r
         function: catalog.functions.get(name).filter(|_| rpc == Rpc::CallFunction),
     };
     let (request, response) = messages(rpc, subject, request, response);
-    Call { rpc: rpc.name(), connection, type_name, request, response }
+    Call { rpc: rpc.name(), connection, arrival: 0, type_name, request, response }
 }
 
 fn parse<M: Message + Default>(bytes: &Bytes) -> M {

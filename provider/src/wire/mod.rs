@@ -15,13 +15,13 @@ pub use answer::encode;
 pub use describe::describe;
 pub use request::decode;
 pub use schema::Published;
-pub use service::route;
+pub use service::{LARGEST_MESSAGE, Verbatim, route};
 
 use tfcorner_proto::tfplugin6::DynamicValue;
 use tfcorner_proto::value::{Error, Type, Value, json, msgpack};
 
 /// Reads a value in whichever encoding it came. One that was left out is null.
-fn read_value(value: Option<&DynamicValue>, ty: &Type) -> Result<Value, Error> {
+pub fn read_value(value: Option<&DynamicValue>, ty: &Type) -> Result<Value, Error> {
     match value {
         Some(value) if !value.msgpack.is_empty() => msgpack::decode(&value.msgpack, ty),
         Some(value) if !value.json.is_empty() => json::decode(&value.json, ty),

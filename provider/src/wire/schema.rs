@@ -22,8 +22,8 @@ pub struct Published {
 }
 
 impl Published {
-    pub fn new(catalog: Catalog) -> Self {
-        Self { catalog: Arc::new(catalog), v5: OnceLock::new(), v6: OnceLock::new() }
+    pub fn new(catalog: impl Into<Arc<Catalog>>) -> Self {
+        Self { catalog: catalog.into(), v5: OnceLock::new(), v6: OnceLock::new() }
     }
 
     pub(super) fn schema(&self, protocol: Protocol, diagnostics: Vec<pb::Diagnostic>) -> Bytes {

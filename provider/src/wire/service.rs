@@ -12,7 +12,7 @@ use crate::provider::Connection;
 use crate::{Provider, Rpc};
 
 /// As much as Go providers accept.
-const LARGEST_MESSAGE: usize = 256 << 20;
+pub const LARGEST_MESSAGE: usize = 256 << 20;
 
 /// Answers one HTTP/2 request of a connection.
 pub async fn route(

@@ -9,6 +9,7 @@ mod new;
 mod reduce;
 mod report;
 mod run;
+mod schema;
 mod serve;
 
 use std::io::Write;
@@ -50,6 +51,8 @@ enum Command {
     Report(report::Args),
     /// Show and fetch engines
     Engines(engines::Args),
+    /// Write a stand-in's schema file from a real provider, which is never configured
+    Schema(schema::Args),
     /// Serve the provider, and print the variable that attaches an engine to it
     Serve(serve::Args),
     /// Print a script of shell completions
@@ -68,6 +71,7 @@ impl Command {
             Self::Export(args) => export::run(args),
             Self::Report(args) => report::run(args),
             Self::Engines(args) => engines::run(args),
+            Self::Schema(args) => schema::run(args),
             Self::Serve(args) => serve::run(args),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

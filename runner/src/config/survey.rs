@@ -81,6 +81,11 @@ impl Survey {
         Ok(survey)
     }
 
+    /// All that the configuration asks of a provider's version, as one constraint; empty for nothing.
+    pub fn constraint(&self, provider: &Address) -> String {
+        Vec::from_iter(self.constraints.get(provider).into_iter().flatten().map(String::as_str)).join(", ")
+    }
+
     pub fn providers(&self) -> BTreeSet<&Address> {
         let addresses = self.requests.iter().filter_map(|request| match &request.permission {
             Permission::Provider(address) => Some(address),

@@ -99,7 +99,7 @@ pub struct Remains {
 impl<'a> Session<'a> {
     pub fn open(scenario: &'a Scenario, settings: Settings) -> Result<Self, Halt> {
         let workspace = Workspace::new(scenario)?;
-        let hosting = Hosting::start(scenario, settings.protocol, &workspace, settings.record)?;
+        let hosting = Hosting::start(scenario, settings, &workspace);
         Ok(Self { scenario, settings, cli: cli::Cli::default(), stack: stack::Stack::default(), hosting, workspace })
     }
 
@@ -116,7 +116,9 @@ impl<'a> Session<'a> {
         let (workspace, hosting) = (&self.workspace, &self.hosting);
         let turn = Turn { scenario: self.scenario, step, engine, needs, timeout, workspace, hosting };
         let driver: &mut dyn Driver = if step.config.is_stack { &mut self.stack } else { &mut self.cli };
-        let mut seen = driver.step(&turn)?;
+        let seen = driver.step(&turn);
+        hosting.retire(hosting.grace(timeout).unwrap_or_default());
+        let mut seen = Observation { misfires: hosting.misfires(step), ..seen? };
         for name in &needs.files {
             seen.files.extend(workspace.read(name)?.map(|text| (name.clone(), text)));
         }
@@ -127,9 +129,14 @@ impl<'a> Session<'a> {
         Ok(seen)
     }
 
+    /// Deletes what real providers have created. If any of it may be left, so is the working directory.
     pub fn close(self) -> Remains {
         drop(self.stack);
-        drop(self.hosting);
-        Remains { kept: self.settings.keep.then(|| self.workspace.keep()), trouble: None }
+        let left = self.hosting.close();
+        let trouble = (!left.is_empty()).then(|| {
+            let state = self.workspace.state_file().unwrap_or(self.workspace.cwd());
+            format!("real objects may still exist; the state is kept at `{}`:\n{}", state.display(), left.join("\n"))
+        });
+        Remains { kept: (self.settings.keep || trouble.is_some()).then(|| self.workspace.keep()), trouble }
     }
 }

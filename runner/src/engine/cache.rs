@@ -7,7 +7,7 @@ use std::{env, thread};
 
 use super::{Engine, Error, Release, Source};
 
-const STAGING_PREFIX: &str = ".partial-";
+pub const STAGING_PREFIX: &str = ".partial-";
 const ORIGIN_FILE: &str = "origin";
 
 pub(super) struct Cache {
@@ -93,14 +93,14 @@ impl Cache {
 
 /// Waits until no other run is filling `shelf`, and clears away what a killed one left. The lock
 /// only saves a second download, so a file system that has no locks does without.
-fn lock(shelf: &Path) -> Result<Option<File>, Error> {
+pub fn lock(shelf: &Path) -> Result<Option<File>, Error> {
     let directory = File::open(shelf).map_err(Error::cache(shelf))?;
     for waited in 0_u64.. {
         match directory.try_lock() {
             Ok(()) => break,
             Err(TryLockError::Error(_)) => return Ok(None),
             Err(TryLockError::WouldBlock) if waited == 40 => {
-                super::notice("waiting for another run, which is filling the engine cache");
+                super::notice("waiting for another run, which is filling the cache");
             }
             Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(50)),
         }

@@ -20,6 +20,7 @@ use std::fmt;
 use std::io::Write;
 use std::path::PathBuf;
 
+pub(crate) use cache::{STAGING_PREFIX, lock as lock_shelf};
 pub use constraint::Constraint;
 pub use error::{Error, ParseError};
 pub use official::{Signer, platform};

@@ -32,6 +32,8 @@ pub struct Needs {
 
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
+    /// The faults and drift that the scenario asked for, and that never happened.
+    pub misfires: Vec<crate::results::Failure>,
     pub diagnostics: Vec<Diagnostic>,
     pub crash: Option<Crash>,
     pub timeout: Option<Phase>,

@@ -1,12 +1,19 @@
 //! Lets an engine launch a provider that we host: a script starts this program again, which forwards the calls.
 
-use std::fs::OpenOptions;
+use std::collections::BTreeSet;
+use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::os::unix::fs::OpenOptionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use serde::{Deserialize, Serialize};
 use tfcorner_provider::{Protocol, serve};
+
+use super::Address;
+use crate::drive::Workspace;
+use crate::engine::{Constraint, platform};
+use crate::results::Phase;
 
 /// The first argument of a program that is started as a relay. The protocol and the socket follow.
 const ARGUMENT: &str = "--relay-provider";
@@ -25,5 +32,98 @@ pub fn take_over() -> Option<ExitCode> {
     let mut arguments = std::env::args_os().skip(1);
     arguments.next().filter(|first| first == ARGUMENT)?;
     let protocol = arguments.next()?.to_str()?.parse().ok()?;
-    Some(serve::relay_main(arguments.next()?.as_ref(), protocol))
+    let socket = PathBuf::from(arguments.next()?);
+    Some(spoil_handshake(&socket).unwrap_or_else(|| serve::relay_main(&socket, protocol)))
+}
+
+/// Leaves the working directory as `init` would have, with a relay as each of these providers: its address, the
+/// configuration's constraints on its version, its protocol and its socket.
+pub(super) fn install_for_cli(
+    providers: &[(&Address, String, Protocol, &Path)],
+    workspace: &Workspace,
+) -> io::Result<()> {
+    let mut locks = String::new();
+    for (address, constraints, protocol, socket) in providers {
+        let (constraint, usual) =
+            (constraints.parse::<Constraint>().unwrap_or_default(), semver::Version::new(1, 0, 0));
+        let version = constraint.example().filter(|_| !constraint.fits(&usual)).unwrap_or(usual).to_string();
+        for full in address.in_full() {
+            // The second is the mirror from which a real `init` installs.
+            for root in [workspace.cwd().join(".terraform/providers"), workspace.private("home")] {
+                let dir = root.join(&full).join(&version).join(platform());
+                fs::create_dir_all(&dir)?;
+                install(&dir.join(format!("terraform-provider-{}", address.name)), *protocol, socket)?;
+            }
+            locks += &format!("provider \"{full}\" {{\n  version = \"{version}\"\n}}\n");
+        }
+    }
+    if locks.is_empty() { Ok(()) } else { fs::write(workspace.cwd().join(".terraform.lock.hcl"), locks) }
+}
+
+/// A fault at the start of a provider's process.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Handshake {
+    pub phase: Option<String>,
+    pub nth: BTreeSet<u64>,
+    /// What is printed in place of the handshake.
+    pub line: Option<String>,
+    /// Whether the process exits, instead of waiting to be killed.
+    pub die: bool,
+}
+
+/// The fault happens in another process, so its launches are counted by the length of a file.
+#[derive(Serialize, Deserialize)]
+pub(super) struct ArmedHandshake {
+    fault: Handshake,
+    tally: PathBuf,
+}
+
+impl Handshake {
+    pub fn arm(&self, socket: &Path, number: usize) -> ArmedHandshake {
+        let tally = socket.with_extension(format!("launches{number}"));
+        let _ = fs::remove_file(&tally);
+        ArmedHandshake { fault: self.clone(), tally }
+    }
+}
+
+impl ArmedHandshake {
+    pub fn shortfall(&self) -> Option<String> {
+        let (launches, last) = (self.tally.metadata().map_or(0, |it| it.len()), self.fault.nth.last().unwrap_or(&1));
+        (launches < *last).then(|| format!("it waited for launch {last} of the provider, but there were {launches}"))
+    }
+
+    /// Counts a launch, and says whether it is one to spoil.
+    fn strikes(&self) -> io::Result<bool> {
+        let mut tally = OpenOptions::new().append(true).create(true).open(&self.tally)?;
+        tally.write_all(b".")?;
+        Ok(self.fault.nth.is_empty() || self.fault.nth.contains(&io::Seek::stream_position(&mut tally)?))
+    }
+}
+
+fn notice(socket: &Path) -> PathBuf {
+    socket.with_extension("handshakes")
+}
+
+/// Leaves the faults of this phase where the relays of `socket` look for them.
+pub(super) fn post<'a>(
+    socket: &Path,
+    faults: impl Iterator<Item = &'a ArmedHandshake>,
+    phase: Phase,
+) -> io::Result<()> {
+    let due = faults.filter(|armed| armed.fault.phase.as_ref().is_none_or(|wanted| wanted == phase.name()));
+    fs::write(notice(socket), serde_json::to_vec(&due.collect::<Vec<_>>())?)
+}
+
+fn spoil_handshake(socket: &Path) -> Option<ExitCode> {
+    let mut faults: Vec<ArmedHandshake> = serde_json::from_slice(&fs::read(notice(socket)).ok()?).ok()?;
+    faults.retain(|armed| armed.strikes().unwrap_or(false));
+    let Handshake { line, die, .. } = &faults.first()?.fault;
+    line.iter().for_each(|line| _ = writeln!(io::stdout(), "{line}"));
+    if !die {
+        // Until the engine, or the end of its process group, kills it.
+        loop {
+            std::thread::park();
+        }
+    }
+    Some(ExitCode::FAILURE)
 }

@@ -196,6 +196,7 @@ impl Trial<'_> {
         let at = branch.map_or(&step.at, |branch| &branch.at);
         let strict_warnings = options.strict_warnings || scenario.strict_warnings;
         let mut failures = Judge { step, checks, at, seen: &seen, earlier, strict_warnings }.failures();
+        failures.extend(seen.misfires.iter().cloned());
         if failures.is_empty() {
             failures.extend(checks.snapshot().and_then(|at| self.snapshot(step, engine, &seen, at)));
         }

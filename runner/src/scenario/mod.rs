@@ -69,10 +69,11 @@ impl Draft {
 }
 
 impl Scenario {
-    /// Refuses configuration that would do what the user has not allowed.
+    /// Refuses configuration that would do what the user has not allowed, and providers that are not built.
     pub fn vet(&self) -> Result<(), Problems> {
         let surveys = self.steps.iter().flat_map(|step| step.config.surveys());
-        self.permit(surveys.flat_map(|survey| &survey.requests))
+        self.permit(surveys.flat_map(|survey| &survey.requests))?;
+        Problems(self.steps.iter().flat_map(|step| step.providers.missing()).collect()).or(())
     }
 
     pub fn permit<'a>(&self, requests: impl Iterator<Item = &'a Request>) -> Result<(), Problems> {

@@ -10,7 +10,7 @@ use super::{Branch, Draft, Place, Scenario, StackOptions, Step, StepKind, stack}
 use crate::check::Checks;
 use crate::config::{Config, Files, Permission, Role, tree};
 use crate::engine::Spec;
-use crate::providers::Declarations;
+use crate::providers::{self, Declarations};
 use crate::suggest;
 use crate::syntax::{Attribute, Block, Body, Document, Problem, Problems, Source, read_text};
 
@@ -37,8 +37,7 @@ pub(super) fn scenarios(draft: Draft, allow: &[Permission]) -> Result<Vec<Scenar
     let mut scenarios = Vec::new();
     for row in rows.keys().copied().map(Some).chain(rows.is_empty().then_some(None)) {
         reader.row = row;
-        let mut scenario = reader.scenario(source.clone());
-        scenario.allow.extend(allow.iter().cloned());
+        let scenario = reader.scenario(source.clone(), allow);
         stack::misfits(&scenario).into_iter().for_each(|problem| document.report(problem));
         scenarios.push(scenario);
     }
@@ -62,10 +61,12 @@ struct Carried<'a> {
     names: Vec<&'a str>,
     for_all: BTreeMap<String, Attribute<'a>>,
     last: BTreeMap<String, Attribute<'a>>,
+    /// The `provider` blocks of each step so far.
+    providers: Vec<Vec<Block<'a>>>,
 }
 
 impl<'a> Reader<'a> {
-    fn scenario(&mut self, source: Option<Arc<Source>>) -> Scenario {
+    fn scenario(&mut self, source: Option<Arc<Source>>, allow: &[Permission]) -> Scenario {
         let row = self.row.map(|name| self.rows[name]);
         let mut body = self.document.body(row);
         body.blocks(&["row"]);
@@ -82,7 +83,7 @@ impl<'a> Reader<'a> {
         } else if let (Some(row), []) = (row, &carried.names[..]) {
             row.report(row.at.problem("no step runs for this row"));
         }
-        Scenario {
+        let mut scenario = Scenario {
             name: self.row.map_or(self.place.name.clone(), |row| format!("{}[{row}]", self.place.name)),
             place: Arc::clone(self.place),
             row: self.row.map(str::to_owned),
@@ -95,10 +96,13 @@ impl<'a> Reader<'a> {
             ),
             state: body.attribute("state").and_then(|state| self.state(&state)),
             strict_warnings: body.get("strict_warnings").unwrap_or(false),
-            providers: Declarations::read(&mut body, self.place),
+            providers: Declarations::default(),
             files: Arc::clone(self.files),
             steps,
-        }
+        };
+        scenario.allow.extend(allow.iter().cloned());
+        providers::declare(&mut scenario, &body.blocks(&["provider"]), &carried.providers, &|it| body.report(it));
+        scenario
     }
 
     /// The step of a scenario that names none.
@@ -149,7 +153,7 @@ impl<'a> Reader<'a> {
         let rpcs: Vec<_> = RPCS.iter().map(|rpc| (*rpc, *rpc)).collect();
         let interrupt_during = body.attribute("interrupt_during").and_then(|rpc| rpc.choice(&rpcs));
         let engine = body.attribute("engine").and_then(|engine| engine.parsed::<Spec>());
-        let (timeout, providers) = (body.get("timeout"), Declarations::read_in_step(&mut body, self.place));
+        let (timeout, providers) = (body.get("timeout"), body.blocks(&["provider"]));
         let branches = self.branches(&mut body, &kind, &carried.names);
 
         let (rounds, at_apply) = (
@@ -167,6 +171,7 @@ impl<'a> Reader<'a> {
             ),
             false => values(&carried.for_all, &carried.last, &config),
         };
+        carried.providers.push(providers);
         Some(Step {
             name: name.to_owned(),
             at: block.at.clone(),
@@ -177,7 +182,7 @@ impl<'a> Reader<'a> {
             attempts: attempts.unwrap_or(1),
             timeout,
             interrupt_during,
-            providers,
+            providers: Declarations::default(),
             stack: StackOptions { rounds, apply_variables },
             branches,
         })

@@ -23,7 +23,7 @@ pub struct Step {
     pub attempts: u64,
     pub timeout: Option<Duration>,
     pub interrupt_during: Option<&'static str>,
-    /// What this step changes about the providers.
+    /// The providers as this step has them.
     pub providers: Declarations,
     pub stack: super::StackOptions,
     pub branches: Vec<Branch>,

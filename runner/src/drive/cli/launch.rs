@@ -78,9 +78,13 @@ impl Run<'_> {
             fired.set(step.interrupt_during.is_some_and(|rpc| hosting.in_flight(rpc)));
             fired.get()
         };
-        let limits = Limits { interrupt_when: Some(&due), ..Limits::new(timeout) };
+        let mut limits = Limits { interrupt_when: Some(&due), ..Limits::new(timeout) };
+        limits.grace = hosting.grace(timeout).unwrap_or_default().max(limits.grace);
+        hosting.begin(phase)?;
         let Output { end, stdout, stderr } = process::run(&mut command, stdin.as_bytes(), &limits)
             .map_err(|error| Halt::surroundings(format!("cannot run `{}`: {error}", engine.path.display())))?;
+        // An engine that we have stopped has waited for its providers already.
+        let last_words = hosting.retire(if matches!(end, End::Exited(_)) { limits.grace } else { process::POLL });
         if end == End::Interrupted {
             return Err(Halt::Interrupted);
         }
@@ -126,7 +130,7 @@ impl Run<'_> {
         let deaths: Vec<_> =
             diagnostics.extract_if(.., is_death).map(|error| format!("{}: {}", error.summary, error.detail)).collect();
         let provider_death =
-            deaths.first().map(|death| [death, prose::panic(&output.stderr).unwrap_or_default()].join("\n"));
+            deaths.first().map(|death| [death, prose::panic(&output.stderr).unwrap_or(&last_words)].join("\n"));
         let crash = engine_death.or(provider_death).map(|message| Crash { phase, message: message.trim().to_owned() });
 
         let failed = crash.is_some() || diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);

@@ -67,6 +67,7 @@ impl Run<'_> {
                 }
             }
         }
+        self.turn.hosting.serve_modules(&downloaded)?;
         let vet = || self.turn.scenario.permit(Files::new(downloaded, "", false)?.requests()?.iter());
         vet().map_err(|problems| Halt::scenario(problems.to_string().trim_start_matches("error: ")))
     }

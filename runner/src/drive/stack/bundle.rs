@@ -50,9 +50,7 @@ pub fn write_provider_cache(turn: &Turn) -> Result<PathBuf, Halt> {
         let dir = cache.join(&provider.in_full()[0]).join(VERSION).join(platform());
         fs::create_dir_all(&dir)?;
         if !turn.hosting.install_relay(provider, &dir.join(format!("terraform-provider-{}", provider.name)))? {
-            let message = format!(
-                "a stack cannot use the real provider `{provider}`; give it a `stand_in`, or declare its types"
-            );
+            let message = format!("the scenario has no provider `{provider}`; name it in a `provider` block");
             return Err(Halt::scenario(message));
         }
     }

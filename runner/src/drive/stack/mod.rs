@@ -136,6 +136,7 @@ impl Run<'_> {
         options: &PlanOptions,
     ) -> Result<(Proposal, Plan), Stop> {
         self.phase = phase;
+        self.turn.hosting.begin(phase)?;
         let mode = match options.mode {
             Mode::Normal => PlanMode::Normal,
             Mode::RefreshOnly => PlanMode::RefreshOnly,
@@ -149,6 +150,7 @@ impl Run<'_> {
 
     fn apply(&mut self, connection: &mut Connection, proposal: Proposal) -> Result<(), Stop> {
         self.phase = Phase::Apply;
+        self.turn.hosting.begin(Phase::Apply)?;
         let step = self.turn.step;
         // The plan holds the values of all variables but the ephemeral ones.
         let again =

@@ -1,0 +1,194 @@
+//! An attribute or block as plain data, and the schema node that it stands for.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tfcorner_proto::value::{Type, Value};
+
+use super::edit;
+use crate::custom::CustomType;
+use crate::plan::Modifier;
+use crate::schema::{Collection, Form, Node, Presence};
+
+/// An attribute with a type, an attribute with nested attributes, or a block.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Member {
+    /// `None` for a nested attribute or a block.
+    pub ty: Option<Type>,
+    pub is_block: bool,
+    pub nesting: Nesting,
+    pub members: BTreeMap<String, Member>,
+    pub required: bool,
+    pub optional: bool,
+    pub computed: bool,
+    pub sensitive: bool,
+    pub write_only: bool,
+    pub deprecated: Option<String>,
+    pub min_items: u32,
+    pub max_items: u32,
+    pub custom_type: Option<String>,
+    pub default: Option<Value>,
+    /// What is planned when nothing is configured: a value, or an unknown with its promises.
+    pub planned: Option<Value>,
+    /// What an unknown turns out to be.
+    pub applied: Option<Value>,
+    pub use_state_for_unknown: bool,
+    pub requires_replace: Replace,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Nesting {
+    #[default]
+    Single,
+    List,
+    Set,
+    Map,
+    Group,
+}
+
+/// Which changes replace the resource.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Replace {
+    #[default]
+    Never,
+    Always,
+    IfConfigured,
+    IfRemoved,
+}
+
+impl Member {
+    /// An optional attribute.
+    pub fn of(ty: Type) -> Self {
+        Self { ty: Some(ty), optional: true, ..Self::default() }
+    }
+
+    pub fn block(nesting: Nesting, members: BTreeMap<String, Self>) -> Self {
+        Self { is_block: true, nesting, members, ..Self::default() }
+    }
+
+    /// The usual `id`: computed at creation and then kept.
+    pub fn id() -> Self {
+        Self { optional: false, computed: true, use_state_for_unknown: true, ..Self::of(Type::String) }
+    }
+
+    /// Lets `change` alter this member and all beneath it.
+    pub(super) fn visit(&mut self, change: &impl Fn(&mut Self)) {
+        change(self);
+        self.members.values_mut().for_each(|member| member.visit(change));
+    }
+
+    fn holds(&self, wanted: &impl Fn(&Self) -> bool) -> bool {
+        self.members.values().any(|member| wanted(member) || member.holds(wanted))
+    }
+
+    /// Why an engine would refuse a schema with this member, or why a rule of it could never act.
+    /// Those beneath it are taken to be sound.
+    pub fn flaw(&self) -> Option<String> {
+        let computed = self.computed || self.default.is_some();
+        let in_set = |wanted: fn(&Self) -> bool| self.nesting == Nesting::Set && self.holds(&wanted);
+        let rules = [
+            (self.ty.is_some() && !self.members.is_empty(), "an attribute has a `type` or nested attributes, not both"),
+            (self.ty.is_none() && !self.is_block && self.members.is_empty(), "a nested attribute needs attributes"),
+            (
+                self.required && (self.optional || computed),
+                "a required attribute is not optional, computed or given a default",
+            ),
+            (self.write_only && computed, "a write-only attribute is neither computed nor given a default"),
+            (self.planned.is_some() && !computed, "only a computed attribute can have `planned`"),
+            (self.applied.is_some() && !computed, "only a computed attribute can have `applied`"),
+            (self.use_state_for_unknown && !computed, "only a computed attribute can have `use_state_for_unknown`"),
+            (self.planned.is_some() && self.default.is_some(), "give `default` or `planned`, not both"),
+            (
+                self.applied.as_ref().is_some_and(|value| !value.is_wholly_known()),
+                "`applied` must be known; a `fault` can leave an unknown",
+            ),
+            (self.nesting == Nesting::Group && !self.is_block, "only a block can be a group"),
+            (self.max_items > 0 && self.min_items > self.max_items, "`min_items` is more than `max_items`"),
+            (
+                self.nesting == Nesting::Single && self.min_items.max(self.max_items) > 1,
+                "there is at most one single block",
+            ),
+            (
+                self.nesting == Nesting::Single && self.min_items != self.max_items,
+                "a single block is required by `min_items` and `max_items` both being 1",
+            ),
+            (
+                matches!(self.nesting, Nesting::Map | Nesting::Group) && self.min_items.max(self.max_items) > 0,
+                "a map or group has no `min_items` or `max_items`",
+            ),
+            (
+                in_set(|member| member.ty.as_ref().is_some_and(Type::has_dynamic)),
+                "a set cannot hold an attribute of type `any`",
+            ),
+            (in_set(|member| member.write_only), "a set cannot hold a write-only attribute"),
+        ];
+        let broken = rules.into_iter().find_map(|(broken, rule)| broken.then(|| rule.to_owned()));
+        broken.or_else(|| self.node().err())
+    }
+
+    /// Fails if a value does not fit its type.
+    pub fn node(&self) -> Result<Node, String> {
+        let mut node = self.bare_node()?;
+        node.presence = match (self.required, self.optional, self.computed && !self.is_block) {
+            (true, ..) => Presence::Required,
+            (_, true, true) => Presence::OptionalComputed,
+            (_, false, true) => Presence::Computed,
+            (_, _, false) => Presence::Optional,
+        };
+        (node.sensitive, node.write_only) = (self.sensitive, self.write_only);
+        (node.min_items, node.max_items) = (self.min_items, self.max_items);
+        node.deprecated = self.deprecated.clone();
+        node.custom = (self.custom_type.as_deref())
+            .map(|name| CustomType::named(name).ok_or_else(|| format!("there is no custom type `{name}`")))
+            .transpose()?;
+
+        let fit = |key: &str, value: &Option<Value>| {
+            let fitted = value.as_ref().map(|value| edit::fitted(&node, value)).transpose();
+            fitted.map_err(|error| format!("`{key}` does not fit the type: {error}"))
+        };
+        let (default, planned) = (fit("default", &self.default)?, fit("planned", &self.planned)?);
+        node.result = fit("applied", &self.applied)?.map(Box::new);
+        if let Some(default) = default {
+            node = node.default(default);
+        }
+        match planned {
+            Some(Value::Unknown(_, promise)) => node.promise = Some(promise),
+            Some(value) => node.modifiers.push(Modifier::Set(value)),
+            None => {}
+        }
+        node.modifiers.extend(self.use_state_for_unknown.then_some(Modifier::UseStateForUnknown));
+        node.modifiers.extend(match self.requires_replace {
+            Replace::Never => None,
+            Replace::Always => Some(Modifier::RequiresReplace),
+            Replace::IfConfigured => Some(Modifier::RequiresReplaceIf(Arc::new(|site| !site.config.is_null()))),
+            Replace::IfRemoved => Some(Modifier::RequiresReplaceIf(Arc::new(|site| site.config.is_null()))),
+        });
+        Ok(node)
+    }
+
+    fn bare_node(&self) -> Result<Node, String> {
+        if let Some(ty) = &self.ty {
+            return Ok(Node::of(ty.clone()));
+        }
+        let mut members = Vec::new();
+        for (name, member) in &self.members {
+            members.push((name, member.node().map_err(|why| format!("in `{name}`, {why}"))?));
+        }
+        let form = match (self.is_block, self.nesting) {
+            (true, Nesting::Group) => Form::Group,
+            (true, _) => Form::Block,
+            (false, _) => Form::Nested,
+        };
+        let object = Node::object(form, members);
+        Ok(match self.nesting {
+            Nesting::Single | Nesting::Group => object,
+            Nesting::List => object.collect(Collection::List),
+            Nesting::Set => object.collect(Collection::Set),
+            Nesting::Map => object.collect(Collection::Map),
+        })
+    }
+}

@@ -1,0 +1,231 @@
+//! The objects that real providers have created in one case, and their deletion at its end.
+//!
+//! An engine's `destroy` would not do. It would also delete what was imported or in the starting state, which is
+//! the user's. And it would miss what is not in the current state: objects that were forgotten, that are in another
+//! workspace, or that a killed engine never saved. Nor does the ledger care for `prevent_destroy`, or whether the
+//! last configuration is valid.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use bytes::Bytes;
+use prost::Message;
+use tfcorner_proto::tfplugin6 as pb;
+use tfcorner_proto::value::Value;
+use tonic::Status;
+
+use super::process::Process;
+use super::{Plugin, Setup, first_error, within};
+use crate::objects::key;
+use crate::wire::read_value;
+use crate::{Kind, Rpc};
+
+const MSGPACK_NIL: u8 = 0xc0;
+
+#[derive(Default)]
+pub struct Ledger(Mutex<Book>);
+
+#[derive(Default)]
+struct Book {
+    /// In order of creation; `None` once deleted.
+    entries: Vec<Option<Entry>>,
+    /// The entries that have ever gone by a type and key.
+    index: BTreeMap<(String, Value), Vec<usize>>,
+    /// The types of creates that we have cut off, or not yet seen the answer to.
+    unanswered: Vec<String>,
+}
+
+#[derive(Clone)]
+struct Entry {
+    plugin: Arc<Plugin>,
+    setup: Setup,
+    /// The request that reads the object.
+    object: pb::read_resource::Request,
+    value: Value,
+}
+
+fn first<M: Message + Default>(messages: &[Bytes]) -> Result<M, String> {
+    M::decode(messages.first().cloned().unwrap_or_default()).map_err(|error| error.to_string())
+}
+
+fn value(plugin: &Plugin, type_name: &str, state: &Option<pb::DynamicValue>) -> Option<Value> {
+    read_value(state.as_ref(), plugin.catalog.get(Kind::Resource, type_name)?.schema.ty()).ok()
+}
+
+impl Setup {
+    fn config(&self) -> Option<pb::DynamicValue> {
+        pb::configure_provider::Request::decode(self.configure.clone()?).ok()?.config
+    }
+}
+
+impl Ledger {
+    fn book(&self) -> MutexGuard<'_, Book> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Makes a call that reads or changes an object, and notes what became of it.
+    pub(super) async fn follow(
+        &self,
+        plugin: &Arc<Plugin>,
+        setup: Setup,
+        process: &Process,
+        rpc: Rpc,
+        message: Bytes,
+    ) -> Result<Vec<Bytes>, Status> {
+        let applies = rpc == Rpc::ApplyResourceChange;
+        let (type_name, prior) = match applies {
+            true => {
+                pb::apply_resource_change::Request::decode(message.clone()).map(|it| (it.type_name, it.prior_state))
+            }
+            false => pb::read_resource::Request::decode(message.clone()).map(|it| (it.type_name, it.current_state)),
+        }
+        .unwrap_or_default();
+        let Some(prior) = value(plugin, &type_name, &prior) else { return process.call(rpc, message).await };
+        let creates = applies && prior.is_null();
+        self.book().unanswered.extend(creates.then(|| type_name.clone()));
+        let answered = process.call(rpc, message).await;
+
+        let mut book = self.book();
+        // Of a provider that died by itself nothing more can be learnt, and its crash is reported.
+        if creates && (answered.is_ok() || !process.is_ended()) {
+            let at = book.unanswered.iter().position(|name| *name == type_name);
+            at.into_iter().for_each(|at| drop(book.unanswered.swap_remove(at)));
+        }
+        let messages = answered?;
+        let (current_state, private, current_identity, diagnostics) = match applies {
+            true => first::<pb::apply_resource_change::Response>(&messages)
+                .map(|it| (it.new_state, it.private, it.new_identity, it.diagnostics)),
+            false => first::<pb::read_resource::Response>(&messages)
+                .map(|it| (it.new_state, it.private, it.new_identity, it.diagnostics)),
+        }
+        .unwrap_or_default();
+        let Some(value) = value(plugin, &type_name, &current_state) else { return Ok(messages) };
+        let known = book.find(&type_name, &prior, &setup);
+        let object =
+            pb::read_resource::Request { type_name, current_state, private, current_identity, ..Default::default() };
+        match known {
+            Some(at) if value.is_null() && applies && first_error(&diagnostics).is_ok() => book.entries[at] = None,
+            _ if value.is_null() => {}
+            Some(at) => {
+                // A plan may configure a provider with unknowns, so only an apply's setup is kept.
+                let older = book.entries[at].as_ref().filter(|_| !applies).map(|entry| entry.setup.clone());
+                book.put(at, Entry { plugin: plugin.clone(), setup: older.unwrap_or(setup), object, value });
+            }
+            None if creates => {
+                let at = book.entries.len();
+                book.entries.push(None);
+                book.put(at, Entry { plugin: plugin.clone(), setup, object, value });
+            }
+            None => {}
+        }
+        Ok(messages)
+    }
+
+    /// Deletes all that is left, newest first, and names each object that may still exist. Each call has `limit`.
+    pub async fn destroy(&self, limit: Duration, give_up: fn() -> bool) -> Vec<String> {
+        let Book { entries, unanswered, .. } = std::mem::take(&mut *self.book());
+        let mut left: Vec<_> = entries.into_iter().rev().flatten().map(|entry| (entry, String::new())).collect();
+        let mut processes = BTreeMap::new();
+        // An update can make an object depend on a newer one, so the order may be wrong: go on while it helps.
+        loop {
+            let count = left.len();
+            for (entry, _) in std::mem::take(&mut left) {
+                let which = (Arc::as_ptr(&entry.plugin).addr(), entry.setup.clone());
+                if !processes.contains_key(&which) {
+                    processes.insert(which.clone(), within(limit, give_up, entry.start()).await.flatten());
+                }
+                let deleted = match &processes[&which] {
+                    Ok(process) => within(limit, give_up, entry.delete(process)).await,
+                    Err(why) => Err(why.clone()),
+                };
+                // A process that does not answer would keep each of its other objects waiting as long.
+                if let Err(why) = &deleted {
+                    processes.insert(which, Err(why.clone()));
+                }
+                left.extend(deleted.flatten().err().map(|why| (entry, why)));
+            }
+            if left.is_empty() || left.len() == count {
+                break;
+            }
+        }
+        for process in processes.into_values().flatten() {
+            process.end().await;
+        }
+        let cut_off = unanswered.into_iter().map(|name| format!("{name}: its creation was cut off"));
+        left.iter().map(|(entry, why)| format!("{}: {why}", entry.name())).chain(cut_off).collect()
+    }
+}
+
+impl Book {
+    /// Two configurations of a provider may each have an object of one id, and only one may be ours.
+    fn find(&self, type_name: &str, object: &Value, setup: &Setup) -> Option<usize> {
+        let candidates = self.index.get(&(type_name.to_owned(), key(object).clone()))?;
+        let ranked = candidates.iter().filter_map(|at| {
+            let entry = self.entries[*at].as_ref()?;
+            Some(((entry.setup.config() == setup.config(), entry.value == *object), *at))
+        });
+        ranked.max().filter(|((same_config, same_value), _)| *same_config || *same_value).map(|(_, at)| at)
+    }
+
+    fn put(&mut self, at: usize, entry: Entry) {
+        let known = self.index.entry((entry.object.type_name.clone(), key(&entry.value).clone())).or_default();
+        if !known.contains(&at) {
+            known.push(at);
+        }
+        self.entries[at] = Some(entry);
+    }
+}
+
+async fn ask<M: Message + Default>(process: &Process, rpc: Rpc, request: impl Into<Bytes>) -> Result<M, String> {
+    first(&process.call(rpc, request.into()).await.map_err(|status| status.message().to_owned())?)
+}
+
+impl Entry {
+    fn name(&self) -> String {
+        let type_name = &self.object.type_name;
+        let id =
+            self.plugin.catalog.get(Kind::Resource, type_name).and_then(|it| it.schema.root().attributes()?.get("id"));
+        let shown = self.value.attr("id").filter(|_| id.is_some_and(|node| !node.sensitive));
+        shown.map_or(type_name.clone(), |id| format!("{type_name} {id}"))
+    }
+
+    /// A process that is set up as the one that made the object was.
+    async fn start(&self) -> Result<Arc<Process>, String> {
+        let process = self.plugin.start().await.map_err(|status| status.message().to_owned())?;
+        if let Some(block) = self.setup.validate.clone() {
+            ask::<()>(&process, Rpc::ValidateProviderConfig, block).await?;
+        }
+        let configure = self.setup.configure.clone().unwrap_or_default();
+        let configured: pb::configure_provider::Response = ask(&process, Rpc::ConfigureProvider, configure).await?;
+        first_error(&configured.diagnostics).map(|()| process)
+    }
+
+    async fn delete(&self, process: &Process) -> Result<(), String> {
+        let pb::read_resource::Request { type_name, mut current_state, mut private, mut current_identity, .. } =
+            self.object.clone();
+        let read: pb::read_resource::Response = ask(process, Rpc::ReadResource, self.object.encode_to_vec()).await?;
+        match value(&self.plugin, &type_name, &read.new_state).filter(|_| first_error(&read.diagnostics).is_ok()) {
+            Some(Value::Null(_)) => return Ok(()),
+            Some(_) => (current_state, private, current_identity) = (read.new_state, read.private, read.new_identity),
+            None => {}
+        }
+        let null = Some(pb::DynamicValue { msgpack: vec![MSGPACK_NIL], json: Vec::new() });
+        let request = pb::apply_resource_change::Request {
+            type_name,
+            prior_state: current_state,
+            planned_state: null.clone(),
+            config: null,
+            planned_private: private,
+            planned_identity: current_identity,
+            provider_meta: None,
+        };
+        let applied: pb::apply_resource_change::Response =
+            ask(process, Rpc::ApplyResourceChange, request.encode_to_vec()).await?;
+        first_error(&applied.diagnostics)?;
+        match value(&self.plugin, &request.type_name, &applied.new_state) {
+            Some(Value::Null(_)) => Ok(()),
+            _ => Err("the provider says that it still exists".to_owned()),
+        }
+    }
+}

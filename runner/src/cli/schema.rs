@@ -1,0 +1,115 @@
+//! `tfcorner schema`: writes a stand-in's schema file from a real provider, which it never configures.
+
+use std::convert::Infallible;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use tfcorner_provider::declared::dump;
+
+use crate::config::{Config, Files};
+use crate::drive::{Halt, socket_dir};
+use crate::engine::{Engines, SourceArgs, Spec};
+use crate::exit::{Exit, Fatal};
+use crate::providers::real::{Origin, Program};
+use crate::providers::{Address, stand_in};
+use crate::results::Cause;
+use crate::run::DEFAULT_TIMEOUT;
+use crate::scenario::{Draft, Place};
+use crate::syntax::Problems;
+
+const EXAMPLES: &str = "\
+Examples:
+  tfcorner schema hashicorp/aws                     for the configuration here, at a version that it accepts
+  tfcorner schema hashicorp/aws bug --version 6.46.0
+  tfcorner schema acme/widget --binary ./terraform-provider-widget --all --out widget.json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The provider, as NAMESPACE/NAME
+    provider: String,
+    /// The scenario or configuration whose types are kept
+    #[arg(default_value = ".")]
+    dir: PathBuf,
+    /// Ask this build of the provider, and install nothing
+    #[arg(long, value_name = "FILE", conflicts_with = "version")]
+    binary: Option<PathBuf>,
+    /// The version to install [default: one that the configuration accepts]
+    #[arg(long)]
+    version: Option<String>,
+    /// Keep every type
+    #[arg(long)]
+    all: bool,
+    /// Where to write, over any file that is there [default: DIR/NAME.schema.json, if there is none]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// The engine that installs the provider
+    #[arg(short, long)]
+    engine: Option<Spec>,
+    #[command(flatten)]
+    source: SourceArgs,
+}
+
+pub fn run(args: Args) -> Result<Exit, Fatal> {
+    let address: Address = args.provider.parse().map_err(Fatal::usage)?;
+    let out = args.out.clone().unwrap_or_else(|| args.dir.join(format!("{}.schema.json", address.name)));
+    if args.out.is_none() && out.symlink_metadata().is_ok() {
+        return Err(Fatal::usage(format!("`{0}` exists; to replace it, pass `--out {0}`", out.display())));
+    }
+    // Only read as text, since its `stand_in` may be the file that is yet to be written.
+    let shown = args.dir.display().to_string();
+    let place = Arc::new(Place { name: shown.clone(), dir: args.dir.clone(), shown, bundled: false });
+    let draft = (!args.all).then(|| Draft::read(&place)).transpose().map_err(Problems::from)?;
+
+    let binary = match &args.binary {
+        Some(path) => std::path::absolute(path)?,
+        None => args.install(&address, draft.as_ref())?,
+    };
+    let words = draft.map(|draft| stand_in::Words::of_scenario(&draft.tree, draft.source.as_deref(), None));
+    let wanted = |name: &str| words.as_ref().is_none_or(|words| words.has(name));
+    let Ok(kept) = schemas(&binary).map_err(fatal)?.select(&wanted, |schema| Ok::<_, Infallible>(schema.clone()));
+    let count: usize = kept.kinds().iter().map(|(_, types)| types.len()).sum();
+    if count == 0 && kept.functions.is_empty() && !args.all {
+        let dir = args.dir.display();
+        return Err(Fatal::usage(format!(
+            "nothing in `{dir}` uses a type of `{address}`; name its directory, or pass `--all`"
+        )));
+    }
+    let written = fs::write(&out, kept.to_file(&address.in_full()[0]));
+    written.map_err(|error| Fatal::surroundings(format!("cannot write `{}`: {error}", out.display())))?;
+    let name = out.strip_prefix(&args.dir).map_or(std::path::absolute(&out)?, Path::to_owned);
+    let name = tfcorner_proto::value::Value::from(name.display().to_string());
+    let types = if count == 1 { "1 type".to_owned() } else { format!("{count} types") };
+    super::print(&format!(
+        "wrote {types} to `{}`; in scenario.hcl:\n\nprovider \"{address}\" {{ stand_in = {name} }}\n",
+        out.display()
+    ))
+}
+
+impl Args {
+    fn install(&self, address: &Address, draft: Option<&Draft>) -> Result<PathBuf, Fatal> {
+        let engines = Engines::new(&self.source)?.resolve(self.engine.as_slice())?;
+        let [engine] = &engines[..] else { return Err(Fatal::usage("name one engine, not several")) };
+        let files = draft.map(|draft| Files::new(draft.tree.clone(), &draft.place.shown, false)).transpose()?;
+        let config = files.map(|files| Config::new(&files, "")).transpose()?.flatten();
+        let constraints = config.map(|config| config.survey(engine.release.product).constraint(address));
+        let origin = Origin::Published { source: self.provider.clone(), version: self.version.clone() };
+        origin.binary(address, &constraints.unwrap_or_default(), engine).map_err(fatal)
+    }
+}
+
+fn schemas(binary: &Path) -> Result<dump::Provider, Halt> {
+    let scratch = socket_dir()?;
+    let dir = || scratch.path().to_owned();
+    let program = Program { binary: binary.to_owned(), env: Vec::new(), cwd: dir(), home: dir(), sockets: dir() };
+    program.profile(DEFAULT_TIMEOUT)?.0.schemas().map_err(|why| program.unusable(&why))
+}
+
+fn fatal(halt: Halt) -> Fatal {
+    match halt {
+        Halt::Unjudged(Cause::Scenario, why) => Fatal::usage(why),
+        Halt::Unjudged(_, why) => Fatal::surroundings(why),
+        Halt::Interrupted => Fatal::surroundings("interrupted"),
+    }
+}

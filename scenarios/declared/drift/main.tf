@@ -1,0 +1,4 @@
+resource "corner_thing" "each" {
+  for_each = toset(["a", "b", "c"])
+  name     = each.key
+}

@@ -1,0 +1,4 @@
+resource "box_crate" "a" {
+  name  = "a"
+  ports = [80, 443]
+}

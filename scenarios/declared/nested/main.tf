@@ -1,0 +1,5 @@
+variable "rule" {}
+
+resource "corner_box" "a" {
+  rule = var.rule
+}

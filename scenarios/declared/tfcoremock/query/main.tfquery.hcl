@@ -1,0 +1,3 @@
+list "tfcoremock_simple_resource" "all" {
+  provider = tfcoremock
+}

@@ -1,0 +1,4 @@
+resource "box_crate" "a" {
+  size = 3
+  tag  = "a"
+}

@@ -1,0 +1,4 @@
+resource "box_crate" "a" {
+  litres = 3
+  tag    = ["a"]
+}
