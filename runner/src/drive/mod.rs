@@ -134,8 +134,10 @@ impl<'a> Session<'a> {
         drop(self.stack);
         let left = self.hosting.close();
         let trouble = (!left.is_empty()).then(|| {
-            let state = self.workspace.state_file().unwrap_or(self.workspace.cwd());
-            format!("real objects may still exist; the state is kept at `{}`:\n{}", state.display(), left.join("\n"))
+            // A stack's state is in no file.
+            let state = self.workspace.state_file().ok().filter(|file| file.exists());
+            let (what, path) = state.map_or(("working directory", self.workspace.cwd()), |file| ("state", file));
+            format!("real objects may still exist; the {what} is kept at `{}`:\n{}", path.display(), left.join("\n"))
         });
         Remains { kept: (self.settings.keep || trouble.is_some()).then(|| self.workspace.keep()), trouble }
     }

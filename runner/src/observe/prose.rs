@@ -7,11 +7,12 @@ use regex::Regex;
 use crate::results::{Diagnostic, Phase, Severity};
 
 /// How engines say that a provider died or never started.
-pub const PROVIDER_DEATHS: [&str; 6] = [
+pub const PROVIDER_DEATHS: [&str; 7] = [
     "Plugin did not respond",
     "failed to instantiate provider",
     "Unrecognized remote plugin message",
     "Failed to load plugin schemas",
+    "provider failed to return its schema",
     "plugin crashed!",
     "rpc error: code = Unavailable",
 ];

@@ -136,7 +136,6 @@ impl Run<'_> {
         options: &PlanOptions,
     ) -> Result<(Proposal, Plan), Stop> {
         self.phase = phase;
-        self.turn.hosting.begin(phase)?;
         let mode = match options.mode {
             Mode::Normal => PlanMode::Normal,
             Mode::RefreshOnly => PlanMode::RefreshOnly,
@@ -150,7 +149,6 @@ impl Run<'_> {
 
     fn apply(&mut self, connection: &mut Connection, proposal: Proposal) -> Result<(), Stop> {
         self.phase = Phase::Apply;
-        self.turn.hosting.begin(Phase::Apply)?;
         let step = self.turn.step;
         // The plan holds the values of all variables but the ephemeral ones.
         let again =
@@ -162,6 +160,7 @@ impl Run<'_> {
 
     /// Makes one call, and notes what the server said and asked of providers even if the call did not end.
     fn call<T>(&mut self, call: impl FnOnce(&mut Self, &mut calls::Said) -> Result<T, Stop>) -> Result<T, Stop> {
+        self.turn.hosting.begin(self.phase)?;
         let mut said = Vec::new();
         let outcome = call(self, &mut said);
         self.note_calls();
