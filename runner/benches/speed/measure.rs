@@ -43,7 +43,10 @@ pub fn run(project: &Project, path: &str) -> Command {
 pub fn engine(project: &Project, dir: &str) -> Command {
     let mut command = Command::new(rig::engine(rig::TERRAFORM).path);
     command.current_dir(project.path(dir)).env_clear().env("HOME", project.path("")).env("TMPDIR", project.path("tmp"));
-    command.env("CHECKPOINT_DISABLE", "1").env("TF_IN_AUTOMATION", "1");
+    command
+        .env("CHECKPOINT_DISABLE", "1")
+        .env("TF_IN_AUTOMATION", "1")
+        .envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
     command
 }
 
@@ -52,6 +55,13 @@ pub struct Usage {
     pub own_seconds: f64,
     pub children_seconds: f64,
     pub peak_mb: f64,
+}
+
+impl Usage {
+    /// How much of all the CPU time was the command's own, in percent.
+    pub fn share(self) -> f64 {
+        self.own_seconds * 100.0 / (self.own_seconds + self.children_seconds)
+    }
 }
 
 /// A line of `/proc/PID/status`, in MB.

@@ -70,7 +70,7 @@ fn each_case(project: &Project, work: impl Fn(usize, &str) + Sync) {
     });
 }
 
-fn report(peer: &str, steps: usize, [ours, theirs]: [f64; 2]) {
+fn report(project: &Project, peer: &str, steps: usize, [ours, theirs]: [f64; 2]) {
     let each = |seconds: f64| seconds * 1000.0 / CASES as f64;
     println!(
         "{steps}-step cases: tfcorner {:.0} ms each, {peer} {:.0} ms: {:.2} times as fast",
@@ -78,6 +78,12 @@ fn report(peer: &str, steps: usize, [ours, theirs]: [f64; 2]) {
         each(theirs),
         theirs / ours
     );
+    if let Some(usage) = measure::usage(&mut measure::run(project, "case")) {
+        println!(
+            "  of our side's CPU time, {:.1}% is the runner's; the rest is engines and real providers",
+            usage.share()
+        );
+    }
 }
 
 pub fn replay() {
@@ -103,7 +109,7 @@ pub fn replay() {
             launch(&TEARDOWN);
         };
         let times = side_by_side([&|| expect(0, &mut measure::run(&project, "case")), &|| each_case(&project, replay)]);
-        report("the replay of terraform-plugin-testing's commands", steps, times);
+        report(&project, "the replay of terraform-plugin-testing's commands", steps, times);
         kill_process(Pid::from_child(&server), Signal::TERM).unwrap();
         server.wait().unwrap();
     }
@@ -138,7 +144,7 @@ pub fn terraform_test() {
             }
         };
         let times = side_by_side([&|| expect(0, &mut measure::run(&project, "case")), &|| each_case(&project, test)]);
-        report("`init` and `terraform test`", steps, times);
+        report(&project, "`init` and `terraform test`", steps, times);
     }
 }
 
@@ -148,7 +154,7 @@ pub fn share() {
     let (own, all) = (usage.own_seconds, usage.own_seconds + usage.children_seconds);
     println!(
         "the bundled suite: {own:.2} of {all:.1} CPU seconds are ours: {:.1}%; peak {:.0} MB",
-        own * 100.0 / all,
+        usage.share(),
         usage.peak_mb
     );
 }

@@ -30,6 +30,8 @@ pub struct Workspace {
     /// The root of the configuration in use.
     root: String,
     downloads: bool,
+    /// The configuration is allowed something, such as a provisioner or a module from git.
+    runs_programs: bool,
 }
 
 impl Workspace {
@@ -43,6 +45,7 @@ impl Workspace {
             short,
             files: Arc::clone(&scenario.files),
             root: scenario.steps.first().map(|step| step.config.root.clone()).unwrap_or_default(),
+            runs_programs: !scenario.allow.is_empty(),
             downloads: scenario.allow.contains(&Permission::RemoteModules)
                 || scenario.allow.contains(&Permission::RemoteState),
         };
@@ -128,7 +131,9 @@ impl Workspace {
     /// The engine, with nothing of the user's environment that could steer it or hand it credentials.
     pub fn command(&self, engine: &Engine) -> Command {
         let mut command = Command::new(&engine.path);
-        let inherited = ["PATH"].iter().chain(NETWORK_VARIABLES.iter().filter(|_| self.downloads));
+        // An engine that finds `uname` runs it three times as it starts, for a backend's user agent: 8% of a launch.
+        let path = ["PATH"].iter().filter(|_| self.runs_programs || !engine.is_fetched());
+        let inherited = path.chain(NETWORK_VARIABLES.iter().filter(|_| self.downloads));
         command
             .current_dir(self.cwd())
             .env_clear()
@@ -137,7 +142,7 @@ impl Workspace {
             .env("TMPDIR", self.sockets())
             .env("TF_CLI_CONFIG_FILE", self.private("cli.tfrc"))
             .envs([("CHECKPOINT_DISABLE", "1"), ("TF_IN_AUTOMATION", "1"), ("TF_INPUT", "0")])
-            // An engine that lives for 60 ms spends a fifth of it collecting garbage. This only makes it collect later.
+            // An engine spends a fifth of a short launch collecting garbage. This only makes it collect later.
             .env("GOGC", "400");
         command
     }

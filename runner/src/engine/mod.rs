@@ -41,6 +41,13 @@ pub struct Engine {
     pub spec: String,
 }
 
+impl Engine {
+    /// Whether it is a published release from our cache, and so certainly no wrapper.
+    pub fn is_fetched(&self) -> bool {
+        self.spec == self.release.to_string()
+    }
+}
+
 /// Where published releases come from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Source {

@@ -37,6 +37,8 @@ fn variable(expression: &str) -> Value {
 fn a_slip_is_refused_with_a_suggestion() {
     for (text, words) in [
         ("aply \"s\" {}".to_owned(), "did you mean `apply`?"),
+        ("plan \"s\" {\r}\r".to_owned(), "lines end in CR alone"),
+        ("description = “pasted”".to_owned(), "holds `\\u{201c}`"),
         ("descripton = \"\"".to_owned(), "did you mean `description`?"),
         ("requires = \"terrafrom\"".to_owned(), "`terraform`"),
         ("allow = [\"provisioner\"]".to_owned(), "did you mean `provisioners`?"),

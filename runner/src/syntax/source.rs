@@ -62,7 +62,15 @@ impl Source {
     pub(super) fn parse(self: &Arc<Self>) -> Result<hcl_edit::structure::Body, Problem> {
         hcl_edit::parser::parse_body(&self.text).map_err(|error| {
             let offset = error.location().offset();
-            self.span(offset..offset + 1).problem(format!("invalid HCL: {}", error.message()))
+            let problem = self.span(offset..offset + 1).problem(format!("invalid HCL: {}", error.message()));
+            let is_stray = |c: &char| (c.is_control() && *c != '\t') || "\u{a0}\u{200b}\u{feff}“”".contains(*c);
+            match error.line().trim_end_matches('\r').chars().find(is_stray) {
+                Some('\r') => problem.help("lines end in CR alone; save the file with LF or CRLF line ends"),
+                Some(stray) => {
+                    problem.help(format!("the line holds `{}`; retype it in plain text", stray.escape_default()))
+                }
+                None => problem,
+            }
         })
     }
 }
