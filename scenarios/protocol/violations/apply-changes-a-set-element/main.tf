@@ -1,0 +1,3 @@
+resource "corner_types" "a" {
+  set = [1, 2]
+}

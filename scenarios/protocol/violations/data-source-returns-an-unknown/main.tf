@@ -1,0 +1,1 @@
+data "corner_echo" "a" {}

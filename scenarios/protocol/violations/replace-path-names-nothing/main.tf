@@ -1,0 +1,7 @@
+variable "name" {
+  type = string
+}
+
+resource "corner_thing" "a" {
+  name = var.name
+}

@@ -1,0 +1,3 @@
+resource "corner_types" "a" {
+  number = 0.1
+}

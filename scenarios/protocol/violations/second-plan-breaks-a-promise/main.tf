@@ -1,0 +1,3 @@
+resource "corner_refined" "a" {
+  prefix = "ami-"
+}

@@ -1,0 +1,3 @@
+resource "corner_echo" "a" {
+  value = 1
+}

@@ -1,0 +1,4 @@
+resource "corner_refined" "a" {
+  prefix  = "ami-"
+  returns = { id = "vol-1" }
+}

@@ -1,0 +1,3 @@
+resource "corner_vault" "a" {
+  password = "plain"
+}
