@@ -3,6 +3,7 @@
 mod browser;
 mod checks;
 mod commands;
+mod coverage;
 mod downloads;
 mod engines;
 mod manual;
