@@ -263,15 +263,6 @@ impl Node {
         }
     }
 
-    /// The node one step down, to change its rules.
-    pub fn child_mut(&mut self, step: &Step) -> Option<&mut Node> {
-        match (&mut self.shape, step) {
-            (Shape::Collection(_, element), _) => Some(element),
-            (Shape::Object(members), Step::Attribute(name) | Step::Key(name)) => members.get_mut(name),
-            _ => None,
-        }
-    }
-
     /// What the engine sends when the configuration does not mention this node.
     pub fn absent(&self) -> Value {
         match (self.form, &self.shape) {
