@@ -121,6 +121,14 @@ fn an_error_must_be_listed_and_must_be_the_one_listed() {
 }
 
 #[test]
+fn a_bad_address_is_not_the_error_that_a_step_expects() {
+    for key in ["target", "replace"] {
+        let scenario = format!("plan \"s\" {{\n {key} = [\"no address\"]\n expect {{\n error {{}}\n }}\n}}");
+        assert_eq!(Project::new(&[("main.tf", THING), ("scenario.hcl", &scenario)]).run(&[]).verdicts(), ["error"]);
+    }
+}
+
+#[test]
 fn a_crash_is_not_an_error() {
     judge(
         CRASH,

@@ -14,7 +14,7 @@ use crate::process::{self, End, Limits, Output};
 use crate::results::{Diagnostic, Phase, Severity};
 
 /// Errors that say that the case was not set up, and so must not satisfy a scenario that expects some error.
-const NOT_SET_UP: [&str; 14] = [
+const NOT_SET_UP: &[&str] = &[
     "problems with the CLI configuration",
     "Inconsistent dependency lock file",
     "Required plugins are not installed",
@@ -25,6 +25,8 @@ const NOT_SET_UP: [&str; 14] = [
     "Error acquiring the state lock",
     "flag provided but not defined",
     "Failed to parse command-line flags",
+    "Invalid target \"",
+    "Invalid force-replace address",
     "has no command named",
     "Failed to query available provider packages",
     "Failed to download module",
