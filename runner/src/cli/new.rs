@@ -91,7 +91,7 @@ fn read(from: impl Read) -> io::Result<String> {
 fn blank(dir: &Path) -> Tree {
     let mut names = std::fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.file_name());
     let is_bare = !names.any(|name| Role::of(&name.to_string_lossy()).is_some_and(Role::is_root));
-    let checks = if is_bare { &BLANK_CHECKS[..] } else { "" };
+    let checks = if is_bare { BLANK_CHECKS } else { "" };
     let scenario = format!("description = \"What this scenario shows.\"\n\napply \"create\" {{{checks}}}\n");
     let configuration = is_bare.then(|| ("main.tf".to_owned(), File::new(BLANK_CONFIGURATION)));
     Tree(configuration.into_iter().chain([(FILE_NAME.to_owned(), File::new(scenario))]).collect())

@@ -66,10 +66,9 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     let mut reduction = Reduction::new(&subject, &lab, target, shelf);
     let ended = reduction.run();
     let (from, to, out) = (reduction.lines.0, counted(reduction.lines.1, "line"), args.out.display());
+    notice(&format!("tried {}", counted(reduction.tried, "candidate")));
     match &ended {
-        Ok(()) => {
-            super::print(&format!("`{out}` holds {to} of {from}, after {}\n", counted(reduction.tried, "candidate")))?
-        }
+        Ok(()) => super::print(&format!("`{out}` holds {to} of {from}\n"))?,
         Err(error) if error.exit == Exit::Interrupted => {
             super::print(&format!("`{out}` holds the best so far: {to} of {from}\n"))?
         }

@@ -92,7 +92,10 @@ impl Account<'_> {
         let mut lines = Vec::new();
         match outcome.symptom().filter(|(key, _)| key.topic.is_failure()) {
             None if told.iter().all(|(key, _)| !key.topic.is_symptom()) => lines.push("succeeds".to_owned()),
-            Some((key, fact)) if told.is_empty() => told.push((key, Some(fact))),
+            // A failure that all share still says how this run ended.
+            Some((key, fact)) if told.iter().all(|(key, _)| !key.topic.is_failure()) => {
+                told.insert(0, (key, Some(fact)))
+            }
             _ => {}
         }
         for (key, fact) in told.iter().take(MOST_FACTS) {

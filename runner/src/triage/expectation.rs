@@ -7,7 +7,7 @@ use tfcorner_proto::value::{Marked, Path, Step as Way, Value};
 use super::Trials;
 use super::facts::unshown;
 use super::noise::Noise;
-use super::panic::Panic;
+use super::panic::{Panic, RECOVERED};
 use super::redact::Redactor;
 use crate::observe::{Action, Observation, normalise};
 use crate::results::{Diagnostic, Severity};
@@ -110,9 +110,9 @@ impl<'a> Speller<'a> {
         if diagnostic.severity == Severity::Warning {
             return block("warning", [summary]);
         }
-        let panicked = "containing(\"panic in function implementation\")";
+        let panicked = format!("containing({})", quoted(RECOVERED));
         let detail = match Panic::recovered(&diagnostic.detail) {
-            Some(_) => Some(panicked.to_owned()),
+            Some(_) => Some(panicked),
             None => diagnostic.summary.contains("function").then(|| format!("not({panicked})")),
         };
         let keys =

@@ -210,7 +210,9 @@ impl Reader<'_> {
             let masked = secrets.mask(line);
             masked != line && ["\"(sensitive)\"", " = ", " is "].iter().any(|sign| masked.contains(sign))
         };
-        if text.lines().any(leaks) {
+        // A numbered line is the user's own file, quoted.
+        let is_quoted = |line: &str| line.trim_start().split_once(':').is_some_and(|(n, _)| n.parse::<u64>().is_ok());
+        if text.lines().any(|line| !is_quoted(line) && leaks(line)) {
             self.symptom(Topic::Leak, "", "prints a sensitive value".to_owned());
         }
         if let (Some(plan), false) = (&seen.plan, seen.failed() || step.config.is_stack) {

@@ -11,6 +11,7 @@ use std::time::SystemTime;
 use regex::{Captures, Regex};
 use tfcorner_proto::value::Value;
 
+use super::script::is_template;
 use crate::observe::{Observation, address};
 use crate::scenario::Scenario;
 
@@ -41,9 +42,12 @@ impl Noise {
             compiled(&format!("{year}[0-9:/. T_-]*[0-9]Z?"))
         });
         static RANDOM: LazyLock<Regex> = LazyLock::new(|| compiled(UUID));
+        let templates = scenario.files.tree.0.iter().filter(|(path, _)| is_template(path));
+        let templates: Vec<_> = templates.filter_map(|(_, file)| file.text()).collect();
+        let calls = |call: &str| scenario.files.mention(call) || templates.iter().any(|text| text.contains(call));
         let mut patterns = vec![(&*DIRECTORY, "<scenario>")];
-        patterns.extend(scenario.files.mention("timestamp(").then(|| (&*NOW, "<time>")));
-        patterns.extend(scenario.files.mention("uuid(").then(|| (&*RANDOM, "<id>")));
+        patterns.extend(calls("timestamp(").then(|| (&*NOW, "<time>")));
+        patterns.extend(calls("uuid(").then(|| (&*RANDOM, "<id>")));
         let mut noise = Self { ids: HashSet::new(), patterns };
         steps.for_each(|seen| noise.learn(seen));
         noise

@@ -7,7 +7,7 @@ use regex::Regex;
 use crate::observe::normalise;
 
 /// How the function library says that it caught a panic, which it then reports as an ordinary error.
-const RECOVERED: &str = "panic in function implementation: ";
+pub const RECOVERED: &str = "panic in function implementation:";
 
 #[derive(Debug, PartialEq)]
 pub struct Panic {

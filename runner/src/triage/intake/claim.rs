@@ -10,13 +10,14 @@ use super::pattern;
 use super::snippets::{Report, Section};
 use crate::engine::{Product, Release};
 use crate::observe::prose;
-use crate::triage::panic::Panic;
+use crate::triage::panic::{Panic, RECOVERED};
 
 const MOST_ERRORS: usize = 5;
 
 #[derive(Debug, PartialEq)]
 pub enum Symptom {
     Crash(String),
+    FunctionPanic,
     Errors(Vec<String>),
 }
 
@@ -88,12 +89,13 @@ impl Claim {
     fn known_bug(&self) -> String {
         let checks: String = match &self.symptom {
             Some(Symptom::Crash(line)) => format!("    crash {{ message = {} }}\n", containing(line)),
+            Some(Symptom::FunctionPanic) => format!("    error {{ detail = {} }}\n", containing(RECOVERED)),
             Some(Symptom::Errors(all)) => {
                 all.iter().map(|one| format!("    error {{ summary = {} }}\n", containing(one))).collect()
             }
             None => {
                 let on = self.release.iter().map(|release| format!(" on {release}"));
-                return format!("  # Reported{}, with no error.\n", on.collect::<String>());
+                return format!("  # Reported{}. The report quotes no error.\n", on.collect::<String>());
             }
         };
         let selector = self.release.iter().map(|Release { product, version }| {
@@ -131,6 +133,9 @@ fn symptom(text: &str) -> Option<Symptom> {
     static ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^Error: (.+)"));
     static OPENING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|\s)(panic: .+)"));
     let text = MARGIN.replace_all(text, "");
+    if Panic::recovered(&text).is_some() {
+        return Some(Symptom::FunctionPanic);
+    }
     let trace = prose::panic(&text).filter(|trace| trace.contains("goroutine ") || trace.starts_with("panic: "));
     if let Some(trace) = trace.or_else(|| Some(OPENING.captures(&text)?.get(1)?.as_str())) {
         return Some(Symptom::Crash(Panic::of(trace).line));

@@ -52,10 +52,13 @@ impl Intake {
         for snippet in report.snippets {
             let line = snippet.line;
             match Piece::of(snippet) {
-                Ok(_) if pieces.len() == MOST_PIECES => {
+                Ok(_) if pieces.len() >= MOST_PIECES => {
                     return Err(format!("it has more than the limit of {MOST_PIECES} pieces of code; cut it down"));
                 }
-                Ok(piece) => pieces.push(piece),
+                Ok(mut piece) => {
+                    let values = piece.split_values();
+                    pieces.extend([piece].into_iter().chain(values));
+                }
                 Err(what) => left_out.push((line, what.to_owned())),
             }
         }
@@ -64,6 +67,7 @@ impl Intake {
         let mut intake = Self {
             symptom: claim.symptom.as_ref().map(|symptom| match symptom {
                 Symptom::Crash(line) => format!("a crash: {line}"),
+                Symptom::FunctionPanic => "a panic in a function".to_owned(),
                 Symptom::Errors(all) => format!("the error: {}", all.join("; ")),
             }),
             release: claim.release.clone(),

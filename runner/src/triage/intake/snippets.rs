@@ -43,7 +43,7 @@ impl Section {
         let table = [
             (Self::Aside, "expected|workaround|proposal|proposed|attempted|solution|additional|references|should"),
             (Self::Steps, "steps|how to|to reproduce"),
-            (Self::Configuration, "config|code|files|reproduc|example"),
+            (Self::Configuration, "config|code|files|reproduc|example|problem|use case|use-case"),
             (Self::Version, "version|environment"),
             (Self::Output, "actual|output|debug|crash|panic|error|log|happen"),
         ];
@@ -100,9 +100,12 @@ impl Report {
     }
 }
 
-/// Each fenced block with its info string and content, and each comment, in which templates keep their examples.
-fn fences_and_comments(text: &str) -> Vec<(Range<usize>, Option<(String, String)>)> {
-    let mut found: Vec<(Range<usize>, Option<(String, String)>)> = Vec::new();
+/// An info string, and the content.
+type Fence = (String, String);
+
+/// Each fenced block, and each comment, in which templates keep their examples.
+fn fences_and_comments(text: &str) -> Vec<(Range<usize>, Option<Fence>)> {
+    let mut found: Vec<(Range<usize>, Option<Fence>)> = Vec::new();
     for (event, range) in Parser::new(text).into_offset_iter() {
         match (event, found.last_mut()) {
             (Event::Start(Tag::CodeBlock(CodeBlockKind::Fenced(info))), _) => {
@@ -134,7 +137,7 @@ impl Reader {
         let lines: Vec<_> = text.split_inclusive('\n').collect();
         let mut at = 0;
         while let Some(line) = lines.get(at).map(|line| line.trim_end()) {
-            let taken = loose_block(&lines[at..]).unwrap_or(0);
+            let taken = loose_blocks(&lines[at..]);
             if taken > 0 {
                 self.push("", dedented(&lines[at..at + taken].concat()), self.line);
             } else if !line.trim().is_empty() {
@@ -167,13 +170,25 @@ impl Reader {
 
     fn fence(&mut self, info: &str, code: &str) {
         static NAMED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?:^|[ :=\x22])({FILE})")));
-        static PROMPT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:[\w@~./:()\[\] -]{0,60}[$%❯➜]|PS [^>]*>) +\S"));
+        static PROMPT: LazyLock<Regex> =
+            LazyLock::new(|| pattern(r"^(?:[\w@~./:()\[\] -]{0,60}[$%❯➜]|PS [^>]*>|\w+@\S+#) +\S"));
+        // A comment that may open another module's text.
+        static MODULE: LazyLock<Regex> = LazyLock::new(|| {
+            pattern(
+                r"(?i)^(?:#|//)+[ =-]*(?:(?:\w+ ){0,2}(?:root|parent|child|(?:sub)?module)\b[^{=]{0,30}|[\w.-]*/[\w./-]*:?)$",
+            )
+        });
         let language = info.split([' ', ':']).next().unwrap_or_default().to_lowercase();
         self.name = NAMED.captures(info).map(|found| found[1].to_owned()).or(self.name.take());
         let (mut text, mut start, mut until) = (String::new(), self.line + 1, None);
         for (line, number) in dedented(code).lines().zip(self.line + 2..) {
             self.report.lines.push((self.section, line.to_owned()));
             let marker = marker(line).filter(|_| until.is_none());
+            if marker.is_none() && self.name.is_none() && MODULE.is_match(line) {
+                self.push(&language, std::mem::take(&mut text), start);
+                start = number - 1;
+                self.lead.clear();
+            }
             let is_end = until.as_deref() == Some(line.trim());
             if marker.is_none() && !is_end && (until.is_some() || !PROMPT.is_match(line)) {
                 text.extend([line, "\n"]);
@@ -208,6 +223,16 @@ fn marker(line: &str) -> Option<(String, Option<String>)> {
         Some((name, until)) => Some((name[1].to_owned(), Some(until[1].to_owned()))),
         None => SHOWN.captures(line).map(|name| (name[1].to_owned(), None)),
     }
+}
+
+/// How many of these lines make a run of blocks with nothing but blank lines between them.
+fn loose_blocks(lines: &[&str]) -> usize {
+    let (mut end, mut next) = (0, 0);
+    while let Some(length) = loose_block(&lines[next..]) {
+        end = next + length;
+        next = end + lines[end..].iter().take_while(|line| line.trim().is_empty()).count();
+    }
+    end
 }
 
 /// How many of these lines make one block, if the first opens one: until its braces balance, or else to the brace

@@ -9,6 +9,7 @@ use super::pattern;
 use super::snippets::{HEADER, Section, Snippet, loose_block};
 use crate::config::Role;
 use crate::syntax::outline::Node;
+use crate::syntax::parts::{Form, Parts};
 use crate::triage::subject::outline_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,6 +38,7 @@ impl Piece {
                 r"(?m)^[│|╷ ]*(?:Error|Warning|panic): |^goroutine \d|\[(?:TRACE|DEBUG|INFO)\]|^Plan: \d|^ *[-+~] (?:resource|\w+ +=)|\(known after apply\)|^(?:Terraform|OpenTofu) v\d",
             )
         });
+        static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^\s*[\w"-]+ *= "#));
         let role = snippet.name.as_deref().map(Role::of);
         let syntax = if snippet.text.starts_with('{') { "a.json" } else { "a.tf" };
         let mut outline = outline_of(syntax, &snippet.text);
@@ -60,7 +62,7 @@ impl Piece {
             Some(Some(_)) if is_hcl && outline.is_none() && snippet.section == Section::Configuration => {
                 Kind::Configuration
             }
-            _ if is_hcl && snippet.text.contains('=') && snippet.section != Section::Output => {
+            _ if is_hcl && ASSIGNMENT.is_match(&snippet.text) && snippet.section != Section::Output => {
                 return Err("a fragment with no block around it");
             }
             _ => return Err("output"),
@@ -82,6 +84,19 @@ impl Piece {
             return Err("output");
         }
         Ok(Self { snippet, kind, outline, remarks })
+    }
+
+    /// Takes out the values that stand among its blocks, as a piece of their own.
+    pub fn split_values(&mut self) -> Option<Self> {
+        let Snippet { text, .. } = &self.snippet;
+        let is_native = self.kind == Kind::Configuration && !text.starts_with('{');
+        let parts = Parts::of("a.tf", text).filter(|_| is_native)?.parts;
+        let loose: Vec<_> = parts.iter().filter(|part| part.depth == 0 && part.form == Form::Attribute).collect();
+        let values = loose.iter().map(|part| format!("{}\n", text[part.range.clone()].trim_end())).collect();
+        let values = Self::of(Snippet { text: values, name: None, ..self.snippet.clone() }).ok()?;
+        loose.iter().rev().for_each(|part| self.snippet.text.replace_range(part.range.clone(), ""));
+        self.remarks.push("the values that stood among its blocks were taken out");
+        Some(values)
     }
 
     pub fn blocks<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Node> {
@@ -108,7 +123,8 @@ impl Piece {
 fn mend(text: &mut String) -> (Option<Node>, Vec<&'static str>) {
     static ELLIPSIS: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"(?m)^([ \t]*)([(\[<]?(?:\.\.\.|…).*|<(?i:snip|redacted|omitted)>)$"));
-    let mends: [(&str, fn(&str) -> String); 3] = [
+    type Mend = fn(&str) -> String;
+    let mends: [(&str, Mend); 3] = [
         ("its curly quotes were made straight", |text| text.replace(['“', '”'], "\"")),
         ("the lines that stand for something left out were made comments", |text| {
             ELLIPSIS.replace_all(text, "$1# $2").into_owned()

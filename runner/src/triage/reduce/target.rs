@@ -166,7 +166,7 @@ impl Target {
 }
 
 /// A type names every attribute of its value, so it would keep them all.
-fn rank<'a>(key: &Key, fact: &'a Fact) -> (Topic, usize, bool, Option<(&'a Option<String>, Option<u64>)>) {
+fn rank<'a>(key: &Key, fact: &'a Fact) -> impl Ord + use<'a> {
     let place = fact.sources.first().map(|source| (&source.file, source.line));
     (key.topic, key.step, key.subject.ends_with(" type"), place)
 }
