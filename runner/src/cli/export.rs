@@ -9,9 +9,8 @@ use crate::exit::{Exit, Fatal};
 use crate::run::Secrets;
 use crate::triage::Shelf;
 use crate::triage::account::notice;
-use crate::triage::export::{self, PROVIDER, SCRIPT};
+use crate::triage::export::{Export, PROVIDER, SCRIPT};
 use crate::triage::redact::Redactor;
-use crate::triage::script::hosted_providers;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,8 +38,9 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     let scenario = args.choice.load(&args.allow)?.scenario;
     let mut shelf = Shelf::apart_from(&args.out, &scenario.place.dir)?;
     let releases = args.engine.map(|spec| Engines::new(&args.source)?.releases(&spec)).transpose()?;
-    let mut files = export::files(&scenario, releases.as_ref().and_then(|releases| releases.last()))?;
-    if !hosted_providers(&scenario).is_empty() {
+    let Export { mut files, needs_provider, caveats } =
+        Export::of(&scenario, releases.as_ref().and_then(|releases| releases.last()))?;
+    if needs_provider {
         let beside = std::env::current_exe()?.with_file_name(PROVIDER);
         match Some(beside).filter(|path| path.is_file()).or_else(|| which::which(PROVIDER).ok()) {
             Some(binary) => drop(files.0.insert(PROVIDER.to_owned(), File::program(std::fs::read(binary)?))),
@@ -50,6 +50,7 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
         }
     }
     shelf.put(files)?;
+    caveats.iter().for_each(|caveat| notice(&format!("unlike in a run of the scenario, {caveat}")));
     if Redactor::new(&scenario, &Secrets::default()).has_secrets() {
         notice("the files hold the scenario's sensitive values as they are; read them before you share them");
     }

@@ -170,7 +170,13 @@ impl Account<'_> {
 
     /// What a reader must know to trust the rest. Reasons may name the user's machine, so a comment goes without.
     pub fn caveats(&self, with_reasons: bool) -> Vec<String> {
-        let mut lines = Vec::new();
+        let mut tried: Vec<_> = self.comparison.groups.iter().flat_map(Group::releases).collect();
+        tried.sort();
+        let tried = tried.chunk_by(|a, b| a.product == b.product).filter(|_| self.series.is_some()).map(|all| {
+            let versions: Vec<_> = all.iter().map(|release| release.version.to_string()).collect();
+            format!("Tried: {} {}", all[0].product, versions.join(", "))
+        });
+        let mut lines: Vec<_> = tried.collect();
         for same in self.comparison.unjudged.chunk_by(|a, b| !with_reasons || a.1.reason == b.1.reason) {
             let releases: Vec<_> = same.iter().map(|(release, _)| release.to_string()).collect();
             let reason = if with_reasons { format!(": {}", self.reason(&same[0].1.reason)) } else { String::new() };

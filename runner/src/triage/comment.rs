@@ -3,8 +3,10 @@
 use super::account::Account;
 use super::script;
 use crate::config::Role;
+use crate::providers::Exported;
 use crate::report::markdown::{escaped, fenced};
 use crate::report::text::{clipped, harmless};
+use crate::scenario::FILE_NAME;
 
 /// GitHub refuses a comment of more than 65,536 characters. Outcomes and files may each take this many bytes.
 const SECTION_LIMIT: usize = 25_000;
@@ -26,10 +28,12 @@ pub fn render(account: &Account) -> String {
     }
     page.extend(account.caveats(false).iter().map(|line| format!("{}.\n\n", escaped(line))));
 
-    let recipe = script::Recipe::of(account.scenario, &|name| account.redactor.is_secret_variable(name));
+    let recipe =
+        script::Recipe::of(account.scenario, script::Reader::Person, &|name| account.redactor.is_secret_variable(name));
     let tree = &account.scenario.files.tree;
     let is_used = |path: &str| account.scenario.files.mention(path.rsplit('/').next().unwrap_or(path));
     let mut files: Vec<_> = tree.0.iter().filter(|(path, _)| Role::of(path).is_some() || is_used(path)).collect();
+    let declares = script::providers_of(account.scenario, |provider| matches!(provider, Exported::Declared { .. }));
     files.extend(recipe.iter().flat_map(|recipe| &recipe.files.0));
     let file = |(path, file): (&String, &crate::config::File)| {
         // Any other file may be a key, a state or an image.
@@ -46,17 +50,22 @@ pub fn render(account: &Account) -> String {
     };
     page += "#### Configuration\n\n";
     page += &within_limit(files.into_iter().map(file));
+    if let Some(source) = account.scenario.source.as_ref().filter(|_| !declares.is_empty() || recipe.is_err()) {
+        // It has the providers' behaviour, or the only steps that there are.
+        let text = account.redactor.file(FILE_NAME, &source.text);
+        page.extend(text.map(|text| format!("{FILE_NAME}\n\n{}\n", block("hcl", &text))));
+    }
     page += "#### Commands\n\n";
     let commands = match &recipe {
         Ok(recipe) => recipe.typed(),
         Err(_) => "tfcorner compare . -e ENGINE".to_owned(),
     };
     page += &block("shell", &account.redactor.text(&commands));
-    let hosted = script::hosted_providers(account.scenario);
+    let hosted = script::providers_of(account.scenario, script::is_ours);
     if recipe.is_ok() && !hosted.is_empty() {
         let names: Vec<_> = hosted.iter().map(|address| escaped(&address.to_string())).collect();
         page += &format!(
-            "\n{} was played by tfcorner; `tfcorner export` writes a script that sets it up.\n",
+            "\ntfcorner played {}. `tfcorner export` writes a script that runs without it.\n",
             names.join(", ")
         );
     }

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use tfcorner_proto::value::{Marked, Path, Step as Way, Value};
 
-use super::noise::Noise;
+use super::noise::{Noise, is_all_unknown};
 use super::outcome::{Fact, Key, Outcome, Topic};
 use super::panic::Panic;
 use crate::check::{Checks, Judge};
@@ -72,6 +72,9 @@ impl Reader<'_> {
         let mut diagnostics: Vec<_> = seen.diagnostics.iter().collect();
         diagnostics.sort_by_key(|diagnostic| (&diagnostic.file, diagnostic.line, *diagnostic));
         diagnostics.into_iter().for_each(|diagnostic| self.diagnostic(diagnostic));
+        for misfire in &seen.misfires {
+            self.symptom(Topic::Misfire, &misfire.message, misfire.message.clone());
+        }
         for line in seen.replan.iter().flat_map(Plan::work) {
             self.symptom(Topic::Unsettled, &line, format!("does not settle: the next plan would {line}"));
         }
@@ -252,7 +255,7 @@ fn is_secret(root: &Marked, path: &Path) -> bool {
 /// Visits the smallest parts that have a path of their own and may be named: a set or a sensitive value is one part.
 fn walk(root: &Marked, path: &mut Path, value: &Value, visit: &mut dyn FnMut(&Path, &Value)) {
     let inner: Vec<_> = match value {
-        _ if root.is_sensitive(path) => Vec::new(),
+        _ if root.is_sensitive(path) || is_all_unknown(value) => Vec::new(),
         Value::List(_, all) | Value::Tuple(all) => all.iter().enumerate().map(|(i, v)| (Way::Index(i), v)).collect(),
         Value::Map(_, all) | Value::Object(all) => all.iter().map(|(k, v)| (Way::Attribute(k.clone()), v)).collect(),
         _ => Vec::new(),
@@ -287,6 +290,8 @@ pub fn unshown(plan: &Plan, rendered: &str) -> Vec<(String, String)> {
                 _ if is_secret(after, path) => return,
                 // JSON is decoded and laid out anew, which respells its escapes and numbers.
                 Value::String(text) if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() => return,
+                // The run's own directory has been taken out of the rendered text.
+                Value::String(text) if text.contains("/tfcorner-") => return,
                 Value::String(text) => text.to_string(),
                 // A fraction is rounded for show.
                 Value::Number(number) if number.to_string().bytes().all(|c| c.is_ascii_digit()) => number.to_string(),

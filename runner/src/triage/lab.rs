@@ -206,8 +206,7 @@ impl Lab {
         let ended: Result<(), Halt> = each();
         let remains = session.close();
         if let Some(trouble) = remains.trouble {
-            let kept = remains.kept.map(|dir| format!("the state is kept in `{}`", dir.display()));
-            self.trouble.lock().unwrap_or_else(PoisonError::into_inner).extend([trouble].into_iter().chain(kept));
+            self.trouble.lock().unwrap_or_else(PoisonError::into_inner).push(trouble);
         }
         ended.map(|()| steps)
     }

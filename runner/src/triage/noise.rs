@@ -4,7 +4,7 @@
 //! is known to have generated is replaced. Values derived from those are found by running again.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::LazyLock;
 use std::time::SystemTime;
 
@@ -23,8 +23,28 @@ fn compiled(pattern: &str) -> Regex {
     Regex::new(pattern).expect("the pattern is valid")
 }
 
+static INVENTED: LazyLock<Regex> = LazyLock::new(|| compiled(&format!("(?:{UUID}|[0-9a-f]{{12}})$")));
+static HEX: LazyLock<Regex> = LazyLock::new(|| compiled("[0-9a-f]{4,}"));
+
+/// Every match in the strings of a value.
+fn found(pattern: &Regex, value: &Value) -> Vec<String> {
+    let own = pattern.find_iter(value.as_str().unwrap_or_default()).map(|word| word.as_str().to_owned());
+    let entries = value.entries().into_iter().flat_map(|entries| entries.values());
+    own.chain(value.elements().into_iter().flatten().chain(entries).flat_map(|inner| found(pattern, inner))).collect()
+}
+
+/// A list of unknowns is how a release that knows the length writes an unknown list.
+pub fn is_all_unknown(value: &Value) -> bool {
+    match value {
+        Value::List(_, all) | Value::Set(_, all) => !all.is_empty() && all.iter().all(Value::is_unknown),
+        _ => value.is_unknown(),
+    }
+}
+
 pub struct Noise {
     ids: HashSet<String>,
+    /// Digests and parts of ids that identical instances may have swapped.
+    derived: HashSet<String>,
     patterns: Vec<(&'static Regex, &'static str)>,
 }
 
@@ -48,7 +68,7 @@ impl Noise {
         let mut patterns = vec![(&*DIRECTORY, "<scenario>")];
         patterns.extend(calls("timestamp(").then(|| (&*NOW, "<time>")));
         patterns.extend(calls("uuid(").then(|| (&*RANDOM, "<id>")));
-        let mut noise = Self { ids: HashSet::new(), patterns };
+        let mut noise = Self { ids: HashSet::new(), derived: HashSet::new(), patterns };
         steps.for_each(|seen| noise.learn(seen));
         noise
     }
@@ -62,22 +82,33 @@ impl Noise {
             for (name, value) in instance.value.value.entries().into_iter().flatten() {
                 let was_unknown = planned.and_then(|planned| planned.attr(name)).is_some_and(|v| !v.is_wholly_known());
                 if was_unknown && (name == "id" || !copies) {
-                    self.note(value);
+                    self.ids.extend(found(&INVENTED, value));
                 }
             }
         }
-    }
-
-    fn note(&mut self, value: &Value) {
-        static INVENTED: LazyLock<Regex> = LazyLock::new(|| compiled(&format!("(?:{UUID}|[0-9a-f]{{12}})$")));
-        self.ids.extend(value.as_str().and_then(|text| INVENTED.find(text)).map(|id| id.as_str().to_owned()));
-        let entries = value.entries().into_iter().flat_map(|entries| entries.values());
-        value.elements().into_iter().flatten().chain(entries).for_each(|inner| self.note(inner));
+        // Our providers make an id from what was planned, so it is the same in every run, but for which of two
+        // identical instances gets it. What is derived from it then has too few values to be known by running again.
+        let created =
+            plan.resources.values().filter(|change| change.after.value.attr("id").is_some_and(Value::is_unknown));
+        let mut distinct = BTreeSet::new();
+        if !created.into_iter().all(|change| distinct.insert(&change.after.value)) {
+            let planned = plan.resources.values().chain(plan.outputs.values()).map(|change| &change.after);
+            let known: HashSet<_> = planned.flat_map(|marked| found(&HEX, &marked.value)).collect();
+            let ids = self.ids.iter().map(String::as_bytes);
+            let parts: HashSet<_> = ids.flat_map(|id| (4..12).flat_map(|length| id.windows(length))).collect();
+            let applied = state.resources.values().map(|instance| &instance.value).chain(state.outputs.values());
+            let words = applied.flat_map(|marked| found(&HEX, &marked.value)).filter(|word| !known.contains(word));
+            self.derived.extend(words.filter(|word| word.len() >= 32 || parts.contains(word.as_bytes())));
+        }
     }
 
     pub fn text(&self, text: &str) -> String {
         static DIGITS: LazyLock<Regex> = LazyLock::new(|| compiled("[0-9a-fA-F-]{12,}"));
         let mut text = DIGITS.replace_all(text, |run: &Captures| self.without_ids(&run[0])).into_owned();
+        if !self.derived.is_empty() {
+            let word = |word: &Captures| if self.derived.contains(&word[0]) { "<id>" } else { &word[0] }.to_owned();
+            text = HEX.replace_all(&text, word).into_owned();
+        }
         for (pattern, word) in &self.patterns {
             if let Cow::Owned(replaced) = pattern.replace_all(&text, *word) {
                 text = replaced;
@@ -101,7 +132,7 @@ impl Noise {
     /// A value on one line. What an unknown promises is left out: it shows where it changes what is planned.
     pub fn value(&self, value: &Value) -> String {
         match value {
-            Value::Unknown(..) => "unknown".to_owned(),
+            _ if is_all_unknown(value) => "unknown".to_owned(),
             Value::String(text) => Value::from(self.text(text)).to_string(),
             Value::Set(_, elements) => {
                 let mut shown: Vec<_> = elements.iter().map(|element| self.value(element)).collect();

@@ -17,6 +17,8 @@ pub enum Topic {
     /// A check of the step's plain `expect` block that does not hold.
     Unmet,
     Warning,
+    /// A fault or drift that the scenario asked for, and that never happened.
+    Misfire,
     /// A sensitive value in the rendered text.
     Leak,
     Printed,
@@ -27,7 +29,7 @@ pub enum Topic {
 impl Topic {
     /// Whether such a fact is worth telling with nothing to compare it to.
     pub fn is_symptom(self) -> bool {
-        self <= Self::Warning
+        self <= Self::Misfire
     }
 
     pub fn is_failure(self) -> bool {

@@ -10,9 +10,9 @@ use regex::Regex;
 use super::subject::outline_of;
 use crate::config::Role;
 use crate::run::Secrets;
-use crate::scenario::Scenario;
+use crate::scenario::{FILE_NAME, Scenario};
 use crate::syntax::outline::Node;
-use crate::syntax::parts;
+use crate::syntax::parts::{self, Parts};
 
 const MASK: &str = "\"(sensitive)\"";
 
@@ -91,7 +91,13 @@ impl<'a> Redactor<'a> {
     /// In order of their ends, the outer one of two last.
     fn secret_places(&self, path: &str, text: &str) -> Vec<Range<usize>> {
         let mut places = parts::marked_literals(text);
-        let file = Role::of(path).and_then(|_| outline_of(path, text));
+        if path == FILE_NAME {
+            let parts = Parts::of(path, text).unwrap_or_default().parts;
+            let given =
+                parts.into_iter().filter(|part| self.is_secret_variable(part.name.trim_start_matches("TF_VAR_")));
+            places.extend(given.map(|part| part.value));
+        }
+        let file = (Role::of(path).is_some() || path == FILE_NAME).then(|| outline_of(path, text)).flatten();
         let mut open: Vec<_> = file.iter().collect();
         while let Some(block) = open.pop() {
             static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {

@@ -1,13 +1,14 @@
 //! A scenario's steps as the commands that a person would type, and the script of `export` around them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use shell_words::quote;
 use tfcorner_proto::value::Value;
 
 use crate::config::{File, Tree, tree};
 use crate::drive::cli::arguments::{self, GENERATED, IMPORT, VARIABLES};
-use crate::providers::Address;
+use crate::providers::{Address, Declarations, Exported};
+use crate::results::Phase;
 use crate::scenario::{Import, ImportBy, PlanOptions, Scenario, Step, StepKind};
 
 const STATE: &str = "terraform.tfstate";
@@ -17,13 +18,23 @@ pub fn is_template(path: &str) -> bool {
     [".tftpl", ".tpl", ".tmpl"].iter().any(|suffix| path.ends_with(suffix))
 }
 
-fn providers(step: &Step) -> impl Iterator<Item = &Address> {
-    step.config.surveys().flat_map(|survey| survey.providers()).filter(|address| !address.is_built_in())
+/// The providers that a step's configuration uses, bar the engine's own.
+pub fn providers(scenario: &Scenario, step: &Step) -> BTreeMap<Address, Exported> {
+    let mut all = Declarations::exported(scenario, step);
+    // What one step created, a later one may destroy without naming its provider.
+    let steps = scenario.steps.iter().flat_map(|step| step.config.surveys());
+    let used: BTreeSet<_> = steps.flat_map(|survey| survey.providers()).collect();
+    all.retain(|address, _| used.contains(address) || scenario.state.is_some());
+    all
 }
 
-/// The providers that the configuration uses and that we play.
-pub fn hosted_providers(scenario: &Scenario) -> BTreeSet<&Address> {
-    scenario.steps.iter().flat_map(providers).filter(|address| scenario.providers.provide(address)).collect()
+pub fn providers_of(scenario: &Scenario, wanted: fn(&Exported) -> bool) -> BTreeSet<Address> {
+    let all = scenario.steps.iter().flat_map(|step| providers(scenario, step));
+    all.filter(|(_, provider)| wanted(provider)).map(|(address, _)| address).collect()
+}
+
+pub fn is_ours(provider: &Exported) -> bool {
+    !matches!(provider, Exported::Real(_))
 }
 
 /// The commands of one step, with [`CLI`] for the engine.
@@ -31,12 +42,21 @@ pub struct Section<'a> {
     pub step: &'a Step,
     pub before: Vec<String>,
     /// Each runs only if the one before it succeeded.
-    pub chain: Vec<String>,
+    pub chain: Vec<(Phase, String)>,
     pub after: Vec<String>,
+    /// The file of its variables.
+    pub variables: Option<String>,
 }
 
 /// A character that no quoted word holds, since a command's arguments cannot.
 pub const CLI: &str = "\0";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Person,
+    /// It sets the providers up itself.
+    Script,
+}
 
 pub struct Recipe<'a> {
     /// The files that the commands need beside the scenario's own.
@@ -54,17 +74,17 @@ fn cli<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
 
 impl<'a> Recipe<'a> {
     /// The values of variables for which `is_hidden` holds are masked. The error says what no command can do.
-    pub fn of(scenario: &'a Scenario, is_hidden: &dyn Fn(&str) -> bool) -> Result<Self, String> {
+    pub fn of(scenario: &'a Scenario, reader: Reader, is_hidden: &dyn Fn(&str) -> bool) -> Result<Self, String> {
         let mut recipe = Self { files: Tree::default(), sections: Vec::new() };
         for (index, step) in scenario.steps.iter().enumerate() {
             if step.config.is_stack {
                 return Err("no command of a CLI plans a stack on its own machine".to_owned());
             }
             let mut writer = Writer {
-                section: Section { step, before: Vec::new(), chain: Vec::new(), after: Vec::new() },
+                section: Section { step, before: Vec::new(), chain: Vec::new(), after: Vec::new(), variables: None },
                 files: &mut recipe.files,
                 name: format!("step-{}", index + 1),
-                variables: None,
+                reader,
             };
             writer.enter(scenario, index.checked_sub(1).map(|last| &scenario.steps[last]));
             writer.write_variables(is_hidden)?;
@@ -76,9 +96,9 @@ impl<'a> Recipe<'a> {
 
     /// For a reader, a command on each line.
     pub fn typed(&self) -> String {
-        let section = |Section { step, before, chain, after }: &Section| {
+        let section = |Section { step, before, chain, after, .. }: &Section| {
             let note = step.engine.iter().map(|_| "# The next commands are run with another engine.".to_owned());
-            let lines = note.chain([before, chain, after].into_iter().flatten().cloned());
+            let lines = note.chain(before.iter().chain(chain.iter().map(|(_, line)| line)).chain(after).cloned());
             lines.map(|line| line.replace(CLI, "terraform") + "\n").collect::<String>()
         };
         self.sections.iter().map(section).collect::<Vec<_>>().join("\n")
@@ -90,7 +110,7 @@ struct Writer<'a, 'f> {
     files: &'f mut Tree,
     /// The stem of this step's own files.
     name: String,
-    variables: Option<String>,
+    reader: Reader,
 }
 
 impl Writer<'_, '_> {
@@ -110,34 +130,41 @@ impl Writer<'_, '_> {
             self.add_file(START, state.as_bytes());
             self.section.before.push(format!("cp {START} {STATE}"));
         }
-        let installs = providers(step).any(|address| !hosted_providers(scenario).contains(address));
-        let (has_modules, needs_init) = step.config.surveys().fold((false, false), |(modules, init), survey| {
-            (modules || !survey.modules.is_empty(), init || survey.needs_init)
-        });
+        let is_new = last.is_none_or(|last| !way.is_empty() || last.engine != step.engine);
+        let has_modules = step.config.surveys().any(|survey| survey.needs_init || !survey.modules.is_empty());
         let is_init = matches!(&step.kind, StepKind::Command(command) if command.args[0] == "init");
-        if last.is_none_or(|last| !way.is_empty() || last.engine != step.engine) && !is_init {
-            // `init` would look for our providers in a registry.
-            let can_init = installs || hosted_providers(scenario).is_empty();
-            let subcommand = if can_init { "init" } else { "get" };
-            self.section.chain.extend((installs || has_modules || needs_init).then(|| cli([subcommand])));
+        let providers = providers(scenario, step);
+        // `init` would look in a registry for the providers that are handed to the engine.
+        let installs = self.reader == Reader::Person && !providers.is_empty() && !providers.values().any(is_ours);
+        if is_new && !is_init && (has_modules || installs) {
+            self.chain(Phase::Init, cli([if installs || providers.is_empty() { "init" } else { "get" }]));
         }
+    }
+
+    fn chain(&mut self, phase: Phase, command: String) {
+        self.section.chain.push((phase, command));
     }
 
     fn write_variables(&mut self, is_hidden: &dyn Fn(&str) -> bool) -> Result<(), String> {
         let mut values = self.section.step.variables.clone();
         values.iter_mut().filter(|(name, _)| is_hidden(name)).for_each(|(_, value)| *value = "(sensitive)".into());
         if !values.is_empty() {
-            let name = format!("{}.tfvars.json", self.name);
-            self.add_file(&name, arguments::variables(&values)?);
-            self.variables = Some(name);
+            let (text, root) = (arguments::variables(&values)?, &self.section.step.config.root);
+            let is_same = |(path, file): &(&String, &File)| {
+                tree::parent(path) == root && file.text().is_some_and(|own| own == text)
+            };
+            let earlier = self.files.0.iter().find(is_same).and_then(|(path, _)| path.rsplit('/').next());
+            let name = earlier.map_or(format!("{}.tfvars.json", self.name), str::to_owned);
+            self.add_file(&name, text);
+            self.section.variables = Some(name);
         }
         Ok(())
     }
 
     /// A subcommand that takes variables, with these arguments after them.
-    fn run(&mut self, subcommand: &str, arguments: impl IntoIterator<Item = String>) {
-        let variables = self.variables.iter().map(|name| format!("-var-file={name}"));
-        self.section.chain.push(cli([subcommand.to_owned()].into_iter().chain(variables).chain(arguments)));
+    fn run(&mut self, phase: Phase, subcommand: &str, arguments: impl IntoIterator<Item = String>) {
+        let variables = self.section.variables.iter().map(|name| format!("-var-file={name}"));
+        self.chain(phase, cli([subcommand.to_owned()].into_iter().chain(variables).chain(arguments)));
     }
 
     /// Has a file under another name for as long as the step lasts.
@@ -150,22 +177,27 @@ impl Writer<'_, '_> {
         let step = self.section.step;
         let generating = |on: bool| on.then(|| format!("-generate-config-out={GENERATED}"));
         match &step.kind {
-            StepKind::Validate => self.section.chain.push(cli(["validate"])),
+            StepKind::Validate => self.chain(Phase::Validate, cli(["validate"])),
             StepKind::Plan(options) => {
-                self.run("plan", arguments::of_plan(options).into_iter().chain(generating(options.generate)));
+                self.run(
+                    Phase::Plan,
+                    "plan",
+                    arguments::of_plan(options).into_iter().chain(generating(options.generate)),
+                );
             }
-            StepKind::Query { generate } => self.run("query", generating(*generate)),
+            StepKind::Query { generate } => self.run(Phase::Query, "query", generating(*generate)),
             StepKind::Apply { options, .. } | StepKind::Destroy(options) => self.apply(options),
             StepKind::Import(import) => self.import(import)?,
             StepKind::Command(command) => {
-                self.variables.take().into_iter().for_each(|name| self.lend(&name, VARIABLES));
+                self.section.variables.clone().into_iter().for_each(|name| self.lend(&name, VARIABLES));
                 let clean = |text: &str| quote(&text.replace(CLI, "")).into_owned();
                 let input = (!command.stdin.is_empty()).then(|| format!("printf %s {} | ", clean(&command.stdin)));
                 let settings = command.env.iter().map(|(name, value)| clean(&format!("{name}={value}")) + " ");
                 let env = (!command.env.is_empty()).then(|| "env ".to_owned());
-                self.section
-                    .chain
-                    .push(input.into_iter().chain(env).chain(settings).chain([cli(&command.args)]).collect());
+                self.chain(
+                    Phase::Command,
+                    input.into_iter().chain(env).chain(settings).chain([cli(&command.args)]).collect(),
+                );
             }
         }
         if let StepKind::Plan(PlanOptions { generate: true, .. }) | StepKind::Query { generate: true } = step.kind {
@@ -177,20 +209,29 @@ impl Writer<'_, '_> {
     fn apply(&mut self, options: &PlanOptions) {
         let flags = || arguments::of_plan(options).into_iter();
         if options.generate {
-            self.run("plan", flags().chain([format!("-generate-config-out={GENERATED}")]));
+            self.run(Phase::Plan, "plan", flags().chain([format!("-generate-config-out={GENERATED}")]));
         }
-        self.run("plan", flags().chain(["-out=tfplan".to_owned()]));
+        self.run(Phase::Plan, "plan", flags().chain(["-out=tfplan".to_owned()]));
         // An ephemeral variable is not in the plan, and only a file that loads by itself suits every release.
         let is_ephemeral = self.section.step.config.files.mention("ephemeral");
-        self.variables.clone().filter(|_| is_ephemeral).into_iter().for_each(|name| self.lend(&name, VARIABLES));
-        self.section.chain.push(cli(["apply", "tfplan"]));
+        self.section
+            .variables
+            .clone()
+            .filter(|_| is_ephemeral)
+            .into_iter()
+            .for_each(|name| self.lend(&name, VARIABLES));
+        self.chain(Phase::Apply, cli(["apply", "tfplan"]));
         self.replan(options);
     }
 
     fn replan(&mut self, options: &PlanOptions) {
         if self.section.step.kind.settles() {
             let again = PlanOptions { mode: options.mode, target: options.target.clone(), ..PlanOptions::default() };
-            self.run("plan", arguments::of_plan(&again).into_iter().chain(["-detailed-exitcode".to_owned()]));
+            self.run(
+                Phase::Replan,
+                "plan",
+                arguments::of_plan(&again).into_iter().chain(["-detailed-exitcode".to_owned()]),
+            );
         }
     }
 
@@ -216,8 +257,13 @@ impl Writer<'_, '_> {
         self.section.before.push(cli(["state", "rm", address]) + " 2>/dev/null");
         if import.by_command {
             let id = value.as_ref().and_then(Value::as_str).map(str::to_owned);
-            self.run("import", ["--".to_owned(), address.clone()].into_iter().chain(id));
-            self.section.chain.last_mut().filter(|_| value.is_none()).into_iter().for_each(|line| *line += " \"$id\"");
+            self.run(Phase::Apply, "import", ["--".to_owned(), address.clone()].into_iter().chain(id));
+            self.section
+                .chain
+                .last_mut()
+                .filter(|_| value.is_none())
+                .into_iter()
+                .for_each(|(_, line)| *line += " \"$id\"");
             self.replan(&options);
             return Ok(());
         }

@@ -15,4 +15,5 @@ mod reports;
 mod rig;
 mod stacks;
 mod survival;
+mod triage;
 mod trust;

@@ -17,10 +17,12 @@ pub use target::Target;
 use super::account::notice;
 use super::lab::{Depth, THOROUGH};
 use super::outcome::Topic;
+use super::script::providers_of;
 use super::{Lab, Shelf, Subject, Trials};
 use crate::config::{File, Permission, tree};
 use crate::exit::Fatal;
 use crate::pool;
+use crate::providers::Exported;
 use crate::report::text::counted;
 use crate::scenario::{FILE_NAME, Scenario};
 
@@ -81,7 +83,7 @@ impl<'a> Reduction<'a> {
             self.depth.timeout = self.depth.timeout.min(started.elapsed() * PATIENCE.0 + PATIENCE.1);
         }
         if self.must_keep_values(&start) {
-            notice("provisioners could run: as long as they can, only whole blocks are removed");
+            notice("provisioners or real providers are in use: as long as they are, only whole blocks are removed");
         }
         self.shelve(&start)?;
         let ended = search::shrink(start, self);
@@ -151,11 +153,16 @@ impl Oracle for Reduction<'_> {
 
     fn must_keep_values(&self, sketch: &Sketch) -> bool {
         let Some(scenario) = self.scenario(sketch) else { return true };
+        let acts = self.target.acts(&scenario);
+        let real = providers_of(&scenario, |provider| matches!(provider, Exported::Real(_)));
         let surveys = scenario.steps.iter().flat_map(|step| step.config.surveys());
         surveys.flat_map(|survey| &survey.requests).any(|request| match &request.permission {
-            Permission::Provisioners | Permission::KeyProviders => true,
+            Permission::KeyProviders => true,
+            _ if !acts => false,
+            Permission::Provisioners => true,
             Permission::RemoteModules => scenario.allow.contains(&Permission::Provisioners),
-            Permission::Provider(_) | Permission::RemoteState => false,
+            Permission::Provider(address) => real.contains(address),
+            Permission::RemoteState => false,
         })
     }
 }

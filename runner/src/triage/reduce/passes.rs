@@ -18,6 +18,8 @@ const SHORT: usize = 24;
 pub enum Pass {
     Directories,
     Files,
+    /// Comments, blank lines and spare commas.
+    Layout,
     /// Top-level blocks, local values and steps, each with all that needs it.
     Definitions,
     /// The blocks, attributes and elements at one depth.
@@ -28,8 +30,6 @@ pub enum Pass {
     Promotion,
     Inlining,
     Expressions,
-    /// Comments, blank lines and spare commas.
-    Layout,
 }
 
 impl Pass {
@@ -38,15 +38,15 @@ impl Pass {
             |depth| Parsed::all(sketch).iter().flat_map(|file| &file.found.parts).any(|p| p.depth > depth);
         Some(match self {
             Self::Directories => Self::Files,
-            Self::Files => Self::Definitions,
+            Self::Files => Self::Layout,
+            Self::Layout => Self::Definitions,
             Self::Definitions => Self::Parts(1),
             Self::Parts(depth) if goes_deeper(depth) => Self::Parts(depth + 1),
             Self::Parts(_) => Self::Lines,
             Self::Lines => Self::Promotion,
             Self::Promotion => Self::Inlining,
             Self::Inlining => Self::Expressions,
-            Self::Expressions => Self::Layout,
-            Self::Layout => return None,
+            Self::Expressions => return None,
         })
     }
 
@@ -112,7 +112,7 @@ static LINE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(.*\n|.+)").expect(
 static LAYOUT: LazyLock<Regex> = LazyLock::new(|| {
     let comments = r#"(^[ \t]*(?:(?:#|//).*|/\*(?s:.*?)\*/[ \t\r]*)\n)|([ \t]+(?:#|//)[^"\r\n]*)\r?$"#;
     let blanks = r"\A(\s+)|^[ \t\r]*\n((?:[ \t\r]*\n)+)|[{\[(]\r?\n((?:[ \t\r]*\n)+)|^([ \t\r]*\n)(?:[ \t]*[}\])]|\z)";
-    Regex::new(&format!(r"(?m){comments}|{blanks}|(, *)[\])]|(,) *\}}|[{{\[](\s+)[}}\]]|\w ( +)= "))
+    Regex::new(&format!(r"(?m){comments}|{blanks}|(, *)[\])]|(,) *\}}|[{{\[](\s+)[}}\]]"))
         .expect("the pattern is valid")
 });
 

@@ -56,7 +56,7 @@ impl<O: Oracle> Search<'_, O> {
             let (mut batches, mut candidates) = (Vec::new(), Vec::new());
             while let Some(batch) = open.pop_front_if(|_| batches.len() < self.oracle.width()) {
                 let candidate = base.with(made.iter().copied().chain(batch));
-                if candidate.size() < self.best.size() && !self.failed.contains(&self.hasher.hash_one(&candidate)) {
+                if candidate.size() < self.best.size() && !self.failed.contains(&self.hash(&candidate, pass)) {
                     batches.push(batch);
                     candidates.push(candidate);
                 } else if candidate != self.best {
@@ -70,7 +70,7 @@ impl<O: Oracle> Search<'_, O> {
                     held.push((batch, candidate));
                     continue;
                 }
-                self.failed.insert(self.hasher.hash_one(&candidate));
+                self.failed.insert(self.hash(&candidate, pass));
                 if pass == Pass::Expressions {
                     self.failed.insert(self.gist(&base, &batch[0]));
                 }
@@ -86,6 +86,17 @@ impl<O: Oracle> Search<'_, O> {
             held.into_iter().for_each(|(batch, _)| open.push_front(batch));
         }
         Ok(!made.is_empty())
+    }
+
+    /// Candidates that differ only in blanks are one, except to the pass that cuts blanks.
+    fn hash(&self, candidate: &Sketch, pass: Pass) -> u64 {
+        let words = |text: &str| text.split_whitespace().collect::<String>();
+        let files: Vec<_> = candidate.0.iter().map(|(path, text)| (path, text.as_deref().map(words))).collect();
+        if matches!(pass, Pass::Layout | Pass::Lines) {
+            self.hasher.hash_one(candidate)
+        } else {
+            self.hasher.hash_one(files)
+        }
     }
 
     /// What a cut does to its line, wherever that line has moved to.

@@ -8,7 +8,7 @@ use regex::Regex;
 use crate::engine::Engine;
 use crate::observe::normalise;
 use crate::results::Diagnostic;
-use crate::scenario::{PlanOptions, Scenario, StepKind};
+use crate::scenario::{PlanOptions, Scenario, Step, StepKind};
 use crate::syntax::parts::{Form, Parts};
 use crate::triage::lab::{Depth, Lab};
 use crate::triage::outcome::{Fact, Key, Outcome, Topic};
@@ -30,7 +30,7 @@ fn marks(scenario: &Scenario, key: &Key, fact: &Fact) -> Vec<Mark> {
         }
         Topic::Crash => vec![format!("{} {}", key.subject, fact.words.lines().nth(1).unwrap_or_default())],
         Topic::Unshown | Topic::Printed | Topic::Applied | Topic::Planned => vec![fact.value.clone()],
-        Topic::Timeout | Topic::Unsettled | Topic::Unmet | Topic::Leak => vec![key.subject.clone()],
+        Topic::Timeout | Topic::Unsettled | Topic::Unmet | Topic::Misfire | Topic::Leak => vec![key.subject.clone()],
     };
     whats.into_iter().map(|what| Mark { step: step.name.clone(), topic: key.topic, what }).collect()
 }
@@ -60,8 +60,8 @@ fn anchor(scenario: &Scenario, step: usize, diagnostic: &Diagnostic) -> String {
     find().unwrap_or_default()
 }
 
-fn all_marks(scenario: &Scenario, outcome: &Outcome, wanted: fn(Topic) -> bool) -> BTreeSet<Mark> {
-    let facts = outcome.facts.iter().filter(|(key, _)| wanted(key.topic));
+fn failures(scenario: &Scenario, outcome: &Outcome) -> BTreeSet<Mark> {
+    let facts = outcome.facts.iter().filter(|(key, _)| key.topic.is_failure() || key.topic == Topic::Misfire);
     facts.flat_map(|(key, fact)| marks(scenario, key, fact)).collect()
 }
 
@@ -76,7 +76,7 @@ struct Side {
 impl Side {
     fn new(scenario: &Scenario, engine: &Engine, outcome: &Outcome, keeps: Option<(&Key, &Fact)>) -> Self {
         let keeps = keeps.and_then(|(key, fact)| marks(scenario, key, fact).into_iter().next());
-        Self { engine: engine.clone(), failures: all_marks(scenario, outcome, Topic::is_failure), keeps }
+        Self { engine: engine.clone(), failures: failures(scenario, outcome), keeps }
     }
 
     /// The facts of `outcome` that are the one to keep. `None` if the candidate has slid away.
@@ -86,7 +86,7 @@ impl Side {
         };
         let kept: Vec<_> = outcome.facts.iter().filter(is_kept).collect();
         let is_whole = self.keeps.is_none() || !kept.is_empty();
-        (is_whole && all_marks(scenario, outcome, Topic::is_failure).is_subset(&self.failures)).then_some(kept)
+        (is_whole && failures(scenario, outcome).is_subset(&self.failures)).then_some(kept)
     }
 }
 
@@ -106,7 +106,7 @@ pub struct Target {
 impl Target {
     /// The gravest symptom whose words contain `hint`.
     pub fn symptom(scenario: &Scenario, (engine, outcome): (&Engine, &Outcome), hint: &str) -> Option<Self> {
-        let symptoms = outcome.facts.iter().filter(|(key, _)| !key.topic.is_value());
+        let symptoms = outcome.facts.iter().filter(|(key, _)| !key.topic.is_value() && key.topic != Topic::Misfire);
         let (key, fact) =
             symptoms.filter(|(_, fact)| fact.words.contains(hint)).min_by_key(|(key, fact)| rank(key, fact))?;
         let first = Side::new(scenario, engine, outcome, Some((key, fact)));
@@ -135,6 +135,9 @@ impl Target {
         let topic = self.key.topic;
         let (text, replan) = (matches!(topic, Topic::Unshown | Topic::Leak), topic == Topic::Unsettled);
         let depth = if self.hasty { Depth { text, replan, ..depth } } else { depth };
+        if self.first.keeps.as_ref().is_some_and(|kept| scenario.steps.iter().all(|step| step.name != kept.step)) {
+            return false;
+        }
         let shortened = self.shortened(scenario);
         let once = || {
             let first = lab.run(&shortened, &self.first.engine, depth).ok()?.outcome;
@@ -147,6 +150,13 @@ impl Target {
             kept.iter().any(differs).then_some(())
         };
         (0..self.attempts).any(|_| once().is_some())
+    }
+
+    /// Whether trying this scenario could do more than plan.
+    pub fn acts(&self, scenario: &Scenario) -> bool {
+        let only_plans = |step: &Step| matches!(step.kind, StepKind::Validate | StepKind::Plan(_));
+        let tried = if self.second.is_some() { scenario } else { &self.shortened(scenario) };
+        !tried.steps.iter().all(only_plans)
     }
 
     fn shortened(&self, scenario: &Scenario) -> Scenario {
@@ -165,8 +175,8 @@ impl Target {
     }
 }
 
-/// A type names every attribute of its value, so it would keep them all.
+/// A wrong value comes before what follows from it. A type comes late, since it would keep every attribute.
 fn rank<'a>(key: &Key, fact: &'a Fact) -> impl Ord + use<'a> {
     let place = fact.sources.first().map(|source| (&source.file, source.line));
-    (key.topic, key.step, key.subject.ends_with(" type"), place)
+    (!key.topic.is_failure(), key.topic != Topic::Applied, key.topic, key.step, key.subject.ends_with(" type"), place)
 }

@@ -1,0 +1,136 @@
+//! `compare` and `bisect`: what splits a group, what does not, and what is written down.
+
+use serde_json::json;
+
+use super::{BUGGY, WRONG_VALUE, on};
+use crate::rig::{OLD_TERRAFORM, Project, Ran, TERRAFORM, TOFU};
+
+const JSON: [&str; 2] = ["--json", "results.json"];
+
+fn groups(ran: &Ran) -> serde_json::Value {
+    ran.exits(0).json["groups"].as_array().unwrap().iter().map(|group| group["engines"].clone()).collect()
+}
+
+#[test]
+fn noise_splits_no_group_and_is_not_blessed() {
+    let project = Project::new(&[(
+        "main.tf",
+        r#"resource "corner_thing" "twin" { count = 2 }
+           resource "terraform_data" "a" { input = "x-${corner_thing.twin[0].id}" }
+           output "ids" { value = [sort(corner_thing.twin[*].id), terraform_data.a.id, md5(corner_thing.twin[1].id)] }
+           output "derived" { value = upper(substr(terraform_data.a.id, 0, 8)) }
+           output "place" { value = path.cwd }"#,
+    )]);
+    let ran = on(&project, "compare", &[OLD_TERRAFORM, TOFU], &["--bless", JSON[0], JSON[1]]);
+    assert_eq!(groups(ran.never_says("(intermittent)")), json!([[OLD_TERRAFORM, TOFU]]));
+    on(&project, "run", &[OLD_TERRAFORM, TOFU], &[]).exits(0);
+    assert_eq!(project.leftovers(), Vec::<std::path::PathBuf>::new());
+}
+
+#[test]
+fn reworded_advice_splits_no_group() {
+    let text =
+        "resource \"corner_thing\" \"a\" {}\nresource \"corner_thing\" \"b\" { count = length(corner_thing.a.id) }";
+    let ran = on(&Project::new(&[("main.tf", text)]), "compare", &[OLD_TERRAFORM, TERRAFORM, TOFU], &JSON);
+    assert_eq!(groups(ran.says("Invalid count argument")), json!([[OLD_TERRAFORM, TERRAFORM, TOFU]]));
+}
+
+#[test]
+fn a_wrong_value_splits_and_only_the_difference_is_shown() {
+    let project = Project::new(&[("main.tf", &format!("{WRONG_VALUE}output \"same\" {{ value = 1 }}"))]);
+    let ran = on(&project, "compare", &[BUGGY, TERRAFORM], &JSON);
+    assert_eq!(
+        groups(ran.says("applied output.result = null").never_says("output.same")),
+        json!([[BUGGY], [TERRAFORM]])
+    );
+    on(&project, "compare", &[BUGGY, TERRAFORM], &["--expect-same", "--repeat", "1"]).exits(1);
+    on(&project, "compare", &[TOFU, TERRAFORM], &["--expect-same", "--repeat", "1"]).exits(0);
+}
+
+#[test]
+fn a_recovered_panic_is_not_the_ordinary_error_of_the_same_name() {
+    let text = "locals { t = \"$${b}\" }\noutput \"a\" { value = templatestring(local.t, sensitive({ b = [] })) }";
+    let ran = on(&Project::new(&[("main.tf", text)]), "compare", &[TERRAFORM, TOFU], &JSON);
+    assert_eq!(groups(ran.says("a function panicked: value is marked")), json!([[TERRAFORM], [TOFU]]));
+    assert_eq!(ran.text.matches("error in plan: Error in function call").count(), 2, "{}", ran.text);
+}
+
+#[test]
+fn a_rendered_plan_that_drops_text_splits() {
+    let project = Project::new(&[("main.tf", "resource \"corner_thing\" \"a\" { name = \"[1] footnote\" }")]);
+    let ran = on(&project, "compare", &[TERRAFORM, TOFU], &["--repeat", "1", JSON[0], JSON[1]]);
+    assert_eq!(groups(ran.says("does not show `footnote`")), json!([[TERRAFORM], [TOFU]]));
+}
+
+#[test]
+fn an_outcome_that_varies_is_intermittent() {
+    let project = Project::new(&[
+        ("main.tf", "output \"a\" { value = [1][parseint(substr(uuid(), 0, 1), 16) % 2] }"),
+        ("scenario.hcl", "apply \"a\" { settles = false }"),
+    ]);
+    let ran = on(&project, "compare", &[OLD_TERRAFORM], &["--repeat", "20", "--bless", JSON[0], JSON[1]]);
+    assert_eq!(ran.exits(0).says("was not blessed").json["groups"][0]["intermittent"], true);
+}
+
+#[test]
+fn blessing_keeps_the_users_text_and_pins_each_version() {
+    let own = ["\u{feff}# Mine.\r\napply \"one\" {\r\n", "  # Also mine.\r\n  expect \"tofu\" {\r\n  }\r\n}\r\n"];
+    let project = Project::new(&[("main.tf", WRONG_VALUE), ("scenario.hcl", &own.concat())]);
+    let bless = || on(&project, "compare", &[BUGGY, TERRAFORM, TOFU], &["--bless", "--repeat", "1"]);
+    bless().exits(0).says("wrote 2 expectations");
+    let text = project.read("case/scenario.hcl");
+    assert!(text.starts_with(own[0]) && text.ends_with(own[1]) && !text.replace("\r\n", "").contains('\n'), "{text}");
+    on(&project, "run", &[BUGGY, TERRAFORM, TOFU], &[]).exits(0);
+
+    project.write("case/main.tf", WRONG_VALUE.replace("<%v>", "[%v]"));
+    on(&project, "run", &[TERRAFORM], &[]).exits(1);
+    bless().exits(0).says("wrote 1 expectation");
+    assert_eq!(project.read("case/scenario.hcl").matches("expect \"").count(), 3);
+    on(&project, "run", &[BUGGY, TERRAFORM], &[]).exits(0);
+}
+
+#[test]
+fn a_comment_has_no_secret_and_no_local_path() {
+    let config = r#"variable "short" {
+          default   = "q7"
+          sensitive = true
+        }
+        variable "given" { sensitive = true }
+        variable "filed" { sensitive = true }
+        locals { inline = sensitive("marzipan") }
+        output "a" { value = format("%v ``` ${path.cwd} ${nonsensitive(var.given)}", null) }"#;
+    let scenario = "variables = { given = \"swordfish\" }";
+    let project = Project::new(&[("main.tf", config), ("terraform.tfvars", "filed = 42"), ("scenario.hcl", scenario)]);
+    on(&project, "compare", &[BUGGY, TERRAFORM], &["--markdown", "comment.md"]).exits(0).never_says("swordfish");
+    let comment = project.read("comment.md");
+    for private in ["q7", "42", "swordfish", "marzipan", project.path("").to_str().unwrap(), "engines/"] {
+        assert!(!comment.contains(private), "`{private}` in:\n{comment}");
+    }
+    assert!(comment.contains("````hcl\nvariable \"short\"") && comment.contains("terraform apply tfplan"), "{comment}");
+}
+
+#[test]
+fn bisect_finds_a_bug_between_equal_ends_and_steps_over_what_it_cannot_judge() {
+    let config = format!("{WRONG_VALUE}terraform {{ required_version = \"!= 1.13.5\" }}");
+    let engines = [TERRAFORM, BUGGY, "terraform@1.13.5", OLD_TERRAFORM, TOFU];
+    let ran = on(&Project::new(&[("main.tf", &config)]), "bisect", &engines, &JSON);
+    let changes = json!([
+        { "before": OLD_TERRAFORM, "after": BUGGY, "skipped": [] },
+        { "before": BUGGY, "after": TERRAFORM, "skipped": ["terraform@1.13.5"] },
+    ]);
+    assert_eq!(ran.exits(0).says("Not judged: terraform@1.13.5").json["changes"], changes);
+}
+
+#[test]
+fn a_question_that_was_not_answered_does_not_exit_0() {
+    let project = Project::new(&[("main.tf", WRONG_VALUE), ("scenario.hcl", "requires = \"tofu\"")]);
+    on(&project, "compare", &[TERRAFORM], &[]).exits(4).says("requires tofu");
+    on(&project, "bisect", &[BUGGY, TERRAFORM], &[]).exits(4);
+    on(&project, "bisect", &[TOFU], &[]).exits(2).says("two releases");
+    project.write(
+        "case/main.tf",
+        "resource \"corner_thing\" \"a\" {\n  provisioner \"local-exec\" { command = \"true\" }\n}",
+    );
+    on(&project, "compare", &[TOFU], &[]).exits(2).says("refused");
+    on(&project, "export", &[], &["--out", "plain"]).exits(2).says("refused");
+}
