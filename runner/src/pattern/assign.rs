@@ -4,7 +4,7 @@
 //! this is bipartite matching by augmenting paths. To keep large sets linear, elements are first indexed by the literal
 //! parts of the patterns.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
 use tfcorner_proto::value::Value;
@@ -33,7 +33,7 @@ pub(super) fn assign(
         let index = indexes.entry(places).or_insert_with_key(|places| search.index(elements, places));
         search.candidates.push([Some(digests), None].iter().filter_map(|key| index.get(key).copied()).collect());
     }
-    (0..patterns.len()).all(|pattern| search.place(pattern, &mut Default::default()))
+    (0..patterns.len()).all(|pattern| search.place(pattern, &mut HashSet::new()))
 }
 
 /// Elements that the same patterns might fit.
@@ -71,11 +71,13 @@ impl Search<'_> {
     }
 
     /// Finds `pattern` a free element, or else one whose owner can be given another.
-    fn place(&mut self, pattern: usize, visited: &mut std::collections::HashSet<usize>) -> bool {
+    fn place(&mut self, pattern: usize, visited: &mut HashSet<usize>) -> bool {
         for evict in [false, true] {
             for pool in self.candidates[pattern].clone() {
                 let Pool { elements, taken } = &mut self.pools[pool];
-                *taken += elements[*taken..].iter().take_while(|element| self.owners[**element].is_some()).count();
+                while elements.get(*taken).is_some_and(|element| self.owners[*element].is_some()) {
+                    *taken += 1;
+                }
                 for position in if evict { 0 } else { *taken }..elements.len() {
                     let element = self.pools[pool].elements[position];
                     let owner = self.owners[element];

@@ -284,10 +284,21 @@ fn a_miss_shows_neither_side_of_a_sensitive_value() {
     }
     let (_, expected, actual, _) = miss("including({ open = same_as(\" 1\") })", &root);
     assert_eq!((&*expected, &*actual), ("same_as(\" 1\"), which is (sensitive)", "another value"));
-    assert_eq!(miss("including({ opne = 1 })", &root).1, "1");
+    let (_, expected, _, sensitive) = miss("including({ opne = 1 })", &root);
+    assert_eq!((&*expected, sensitive), ("1", false));
     let prose = Matcher { prose: true, ..matcher(&root) };
     assert_eq!(prose.fit(&read("1"), &"key".parse().unwrap()).unwrap_err().actual, "(sensitive)");
     assert_eq!(prose.fit(&read("1"), &"open".parse().unwrap()).unwrap_err().actual, "x");
+}
+
+#[test]
+fn a_pattern_prints_as_it_is_written_but_for_a_secret() {
+    for (written, printed) in
+        [("[unknown(), sensitive()]", "[unknown(), sensitive()]"), ("sensitive(\"x\")", "sensitive(...)")]
+    {
+        assert_eq!(read::<Pattern>(written).to_string(), printed);
+    }
+    assert_eq!(Pattern::from(&Value::Null(Type::String)).to_string(), "null");
 }
 
 #[test]
