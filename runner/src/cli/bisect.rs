@@ -42,7 +42,7 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     let (scenario, (source, lab)) = (&subject.scenario, args.inquiry.lab(&subject)?);
     let mut field = Field::new(&source, &args.inquiry.launching.engine)?;
     let releases: Vec<_> = field.candidates.keys().cloned().collect();
-    if !releases.windows(2).any(|pair| pair[0].product == pair[1].product) {
+    if !has_a_pair(&releases) {
         return Err(Fatal::usage(
             "a search needs two releases of one product; name a range, as in `-e 'terraform@>=1.5'`",
         ));
@@ -75,7 +75,18 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     let secrets = lab.secrets();
     let redactor = &Redactor::new(scenario, &secrets);
     args.answers.give(&Account { scenario, comparison: &comparison, series: Some(&series), redactor })?;
-    comparison.answered(true).map(|()| Exit::Success)
+    let judged: BTreeSet<_> = comparison.groups.iter().flat_map(|group| group.releases()).collect();
+    match comparison.obstacle() {
+        Some((_, why)) if !has_a_pair(judged) => {
+            Err(Fatal { exit: why.exit, message: "too few releases could be judged; the reasons are above".to_owned() })
+        }
+        _ => Ok(Exit::Success),
+    }
+}
+
+/// Whether two of these releases, which are in order, are of one product.
+fn has_a_pair<'a>(releases: impl IntoIterator<Item = &'a Release>) -> bool {
+    Vec::from_iter(releases).windows(2).any(|pair| pair[0].product == pair[1].product)
 }
 
 /// The first release of each stretch on which the scenario knows a bug, such as the one that was reported.

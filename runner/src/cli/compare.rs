@@ -124,7 +124,7 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     let (scenario, comparison, secrets) = (&subject.scenario, &Comparison::of(&all), lab.secrets());
     let redactor = &Redactor::new(scenario, &secrets);
     args.answers.give(&Account { scenario, comparison, series: None, redactor })?;
-    comparison.answered(false)?;
+    comparison.answered()?;
     if args.bless {
         bless::bless(&subject, &lab, &all, redactor)?.iter().for_each(|note| notice(note));
     } else if args.inquiry.launching.engine.is_empty() {

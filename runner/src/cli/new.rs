@@ -2,6 +2,7 @@
 
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
 
 use crate::config::{File, Role, Tree};
 use crate::exit::{Exit, Fatal};
@@ -9,6 +10,7 @@ use crate::report::text::harmless;
 use crate::scenario::FILE_NAME;
 use crate::triage::Shelf;
 use crate::triage::intake::{Intake, LONGEST_REPORT};
+use crate::{interrupt, process};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,9 +44,12 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     let name = file.map_or("standard input".to_owned(), |path| format!("`{}`", path.display()));
     let refusal = |why: String| Fatal::usage(format!("cannot take a report from {name}: {why}"));
     let text = match file {
-        Some(path) => std::fs::File::open(path).and_then(read),
+        Some(path) => {
+            let path = path.to_owned();
+            patiently(move || std::fs::File::open(path).and_then(read))
+        }
         None if args.from.is_none() && io::stdin().is_terminal() => Ok(String::new()),
-        None => read(io::stdin()),
+        None => patiently(|| read(io::stdin())),
     };
     let text = text.map_err(|error| refusal(error.to_string()))?;
     let dir = args.dir.to_string_lossy();
@@ -77,6 +82,18 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
         list("Next", &[next]),
     ];
     super::print(&lists.concat())
+}
+
+/// Waits for a reader that may never end, such as a pipe, until Ctrl-C.
+fn patiently(reader: impl FnOnce() -> io::Result<String> + Send + 'static) -> io::Result<String> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || sender.send(reader()))?;
+    loop {
+        match receiver.recv_timeout(process::POLL) {
+            Err(RecvTimeoutError::Timeout) if !interrupt::requested() => {}
+            read => return read.map_err(io::Error::other)?,
+        }
+    }
 }
 
 fn read(from: impl Read) -> io::Result<String> {

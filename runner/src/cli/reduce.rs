@@ -44,7 +44,7 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
         super::print(
             &Account { scenario, comparison, series: None, redactor: &Redactor::new(scenario, &secrets) }.terminal(),
         )?;
-        comparison.answered(false)?;
+        comparison.answered()?;
         return Err(Fatal::usage(match (&args.symptom, comparison.unjudged.first()) {
             (_, Some((release, _))) => format!("the scenario does not run on {release}; name another engine"),
             (Some(text), _) => format!("no symptom and no difference contains `{text}`"),

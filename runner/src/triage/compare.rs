@@ -52,15 +52,16 @@ impl Comparison {
         self.groups.iter().position(|group| group.releases().any(|member| member == release))
     }
 
-    /// Fails if the question is open: no engine could be judged, or, unless `may_skip`, one of them went unjudged for
-    /// another reason than that the scenario is not meant for it.
-    pub fn answered(&self, may_skip: bool) -> Result<(), Fatal> {
-        let gravest = self.unjudged.iter().min_by_key(|(_, why)| why.exit as u8);
-        match gravest {
-            Some((release, why)) if self.groups.is_empty() || (!may_skip && why.exit != Exit::NothingRan) => {
-                let what =
-                    if self.groups.is_empty() { "no engine could".to_owned() } else { format!("{release} could not") };
-                Err(Fatal { exit: why.exit, message: format!("{what} be judged; the reasons are above") })
+    /// The gravest reason why an engine was not judged.
+    pub fn obstacle(&self) -> Option<&(Release, Unjudged)> {
+        self.unjudged.iter().min_by_key(|(_, why)| why.exit as u8)
+    }
+
+    /// Fails if no engine could be judged, or if one that the scenario is meant for could not.
+    pub fn answered(&self) -> Result<(), Fatal> {
+        match self.obstacle() {
+            Some((release, why)) if self.groups.is_empty() || why.exit != Exit::NothingRan => {
+                Err(Fatal { exit: why.exit, message: format!("{release} could not be judged; the reason is above") })
             }
             _ => Ok(()),
         }

@@ -10,7 +10,7 @@ use super::noise::{Noise, is_all_unknown};
 use super::outcome::{Fact, Key, Outcome, Topic};
 use super::panic::Panic;
 use crate::check::{Checks, Judge};
-use crate::observe::{Action, Change, Observation, Plan, Printed, State, normalise};
+use crate::observe::{Action, Change, Observation, Plan, Printed, State, normalise, prose};
 use crate::results::{Diagnostic, Severity};
 use crate::run::Secrets;
 use crate::scenario::{Branch, Scenario, Step, StepKind};
@@ -64,7 +64,10 @@ impl Reader<'_> {
         if let Some(crash) = &seen.crash {
             let (panic, phase) = (Panic::of(&crash.message), crash.phase.name());
             let words = format!("crash in {phase}: {}", panic.words());
-            self.symptom(Topic::Crash, &format!("{phase}: {}", panic.identity()), words);
+            // Each product has its own words for a provider's death, and one of them drops its trace.
+            let is_providers = prose::PROVIDER_DEATHS.iter().any(|mark| crash.message.contains(mark));
+            let cause = if is_providers { "a provider died".to_owned() } else { panic.identity() };
+            self.symptom(Topic::Crash, &format!("{phase}: {cause}"), words);
         }
         if let Some(phase) = seen.timeout {
             self.symptom(Topic::Timeout, phase.name(), format!("timeout in {}", phase.name()));
@@ -139,7 +142,7 @@ impl Reader<'_> {
         for (address, reason) in &plan.deferred {
             self.fact(Topic::Planned, &format!("{address} deferred")).value = (*reason).to_owned();
         }
-        for (address, change) in &plan.drift {
+        for (address, change) in plan.drift.iter().filter(|(_, change)| change.action != Action::NoOp) {
             self.fact(Topic::Planned, &format!("{address} drift")).value = change.action.name().to_owned();
         }
         for (name, change) in &plan.outputs {

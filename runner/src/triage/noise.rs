@@ -12,7 +12,7 @@ use regex::{Captures, Regex};
 use tfcorner_proto::value::Value;
 
 use super::script::is_template;
-use crate::observe::{Observation, address};
+use crate::observe::{Observation, Plan, address};
 use crate::scenario::Scenario;
 
 const UUID: &str = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
@@ -74,13 +74,15 @@ impl Noise {
     }
 
     fn learn(&mut self, seen: &Observation) {
-        let (Some(plan), Some(state)) = (&seen.plan, &seen.state) else { return };
+        // A `command` step has no plan, and the first plan of a stack lacks what it defers.
+        let (Some(state), no_plan) = (&seen.state, Plan::default()) else { return };
+        let plan = seen.plan.as_ref().unwrap_or(&no_plan);
         for (address, instance) in &state.resources {
             let planned = plan.resources.get(address).map(|change| &change.after.value);
             // All but the id of this type is a copy of what the configuration gave it.
             let copies = address::type_of(address).is_some_and(|(_, name)| name == "terraform_data");
             for (name, value) in instance.value.value.entries().into_iter().flatten() {
-                let was_unknown = planned.and_then(|planned| planned.attr(name)).is_some_and(|v| !v.is_wholly_known());
+                let was_unknown = planned.and_then(|planned| planned.attr(name)).is_none_or(|v| !v.is_wholly_known());
                 if was_unknown && (name == "id" || !copies) {
                     self.ids.extend(found(&INVENTED, value));
                 }

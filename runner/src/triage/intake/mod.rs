@@ -13,7 +13,7 @@ use std::sync::Arc;
 use claim::{Claim, Symptom};
 use layout::Layout;
 use regex::Regex;
-use snippets::Report;
+use snippets::{HEADER, Report};
 use sort::Piece;
 use tfcorner_proto::value::Value;
 
@@ -25,6 +25,7 @@ use crate::syntax::Source;
 
 /// GitHub takes 65,536 characters in a comment, so this is a long thread.
 pub const LONGEST_REPORT: u64 = 4 << 20;
+const MOST_BLOCKS: usize = 2_000;
 const MOST_PIECES: usize = 300;
 
 fn pattern(text: &str) -> Regex {
@@ -46,6 +47,11 @@ pub struct Intake {
 impl Intake {
     /// `dir` is where the files will go, as the user wrote it.
     pub fn of(text: &str, dir: &str) -> Result<Self, String> {
+        if HEADER.find_iter(text).nth(MOST_BLOCKS).is_some() {
+            return Err(
+                "it has more than the limit of 2,000 blocks; save the configuration as files yourself".to_owned()
+            );
+        }
         let report = Report::read(text);
         let claim = Claim::of(&report);
         let (mut pieces, mut left_out) = (Vec::new(), Vec::new());

@@ -101,6 +101,11 @@ fn a_second_version_is_left_out_and_a_root_gets_room_above_it() {
     assert!(scenario(&intake).contains("config = \"env\"") && intake.missing == ["the release: the report names none"]);
 }
 
+#[test]
+fn a_report_of_endless_blocks_is_refused() {
+    assert!(Intake::of(&"locals {\n".repeat(2_001), "bug").is_err_and(|why| why.contains("limit")));
+}
+
 proptest! {
     #![proptest_config(Config { rng_seed: RngSeed::Fixed(6), failure_persistence: None, cases: 96, ..Config::default() })]
 

@@ -28,21 +28,26 @@ fn marks(scenario: &Scenario, key: &Key, fact: &Fact) -> Vec<Mark> {
             let told = |source| format!("{} {} {}", key.subject, cause(source), anchor(scenario, key.step, source));
             fact.sources.iter().map(told).collect()
         }
-        Topic::Crash => vec![format!("{} {}", key.subject, fact.words.lines().nth(1).unwrap_or_default())],
+        Topic::Crash => vec![steady(&fact.words)],
         Topic::Unshown | Topic::Printed | Topic::Applied | Topic::Planned => vec![fact.value.clone()],
         Topic::Timeout | Topic::Unsettled | Topic::Unmet | Topic::Misfire | Topic::Leak => vec![key.subject.clone()],
     };
     whats.into_iter().map(|what| Mark { step: step.name.clone(), topic: key.topic, what }).collect()
 }
 
-/// The first sentence of the detail, without positions and counts.
-fn cause(diagnostic: &Diagnostic) -> String {
-    static SHIFTING: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\S+:\d+,[\d,-]+|\b(?:0x[0-9a-f]+|\d+)\b").expect("the pattern is valid"));
-    let detail = normalise::text(&diagnostic.detail);
+/// Without positions, addresses and counts.
+fn steady(text: &str) -> String {
+    static SHIFTING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"\S+:\d+,[\d,-]+|\S*/tfcorner-\S*|\b(?:0x[0-9a-f]+|\d+)\b").expect("the pattern is valid")
+    });
+    SHIFTING.replace_all(&normalise::text(text), "").into_owned()
+}
+
+/// The first sentence of the detail.
+fn cause(Diagnostic { detail, .. }: &Diagnostic) -> String {
     let paragraph = detail.split("\n\n").next().unwrap_or_default().split("\ngoroutine").next().unwrap_or_default();
     let words = paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
-    SHIFTING.replace_all(words.split(". ").next().unwrap_or_default().trim_end_matches('.'), "").into_owned()
+    steady(words.split(". ").next().unwrap_or_default().trim_end_matches('.'))
 }
 
 /// The blocks and the attribute in which a diagnostic's line lies.
