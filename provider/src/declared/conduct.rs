@@ -28,6 +28,9 @@ impl Conduct {
 impl Behaviour for Conduct {
     fn plan(&self, request: &Request, answer: &mut Answer) -> Outcome {
         answer.legacy_type_system = self.legacy;
+        if self.declared.accepts_proposed && !request.prior.is_null() {
+            answer.value = request.schema.root().blank(&request.planned, &|node| node.write_only);
+        }
         // The old SDK lets a provider compute blocks, which engines accept only from a legacy provider.
         for (name, _) in self.declared.root.members.iter().filter(|(_, member)| member.is_block && member.computed) {
             answer.legacy_type_system = true;

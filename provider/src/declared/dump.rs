@@ -159,6 +159,7 @@ impl Provider {
                 let root = schema.block.member(Nesting::Single);
                 let mut root = root.map_err(|why| format!("in {kind} `{name}`, {why}"))?;
                 root.visit(&|member| guess_rules(kind, member));
+                root.members.iter_mut().for_each(|(name, member)| guess_value(name, member));
                 let identity = self.resource_identity_schemas.get(name).filter(|_| kind == Kind::Resource);
                 let identity = identity.map(IdentitySchema::identity);
                 declaration.add(
@@ -180,6 +181,14 @@ fn guess_rules(kind: Kind, member: &mut Member) {
     let names = [Type::list(Type::String), Type::set(Type::String)];
     if kind == Kind::Data && member.computed && !member.optional && member.ty.iter().any(|ty| names.contains(ty)) {
         member.planned = Some(Value::refined(Type::Dynamic, Refinement { min_length: Some(3), ..Default::default() }));
+    }
+}
+
+/// Configurations parse some computed strings, and their names tell which.
+fn guess_value(name: &str, member: &mut Member) {
+    let examples = [("json", "{}"), ("ipv6_cidr_block", "2001:db8::/56"), ("cidr_block", "10.0.0.0/16")];
+    if member.computed && member.ty == Some(Type::String) {
+        member.applied = examples.iter().find(|(ending, _)| name.ends_with(ending)).map(|(_, value)| (*value).into());
     }
 }
 

@@ -54,6 +54,8 @@ pub struct DeclaredType {
     pub version: i64,
     pub identity: Option<Identity>,
     pub legacy_type_system: Option<bool>,
+    /// Whether an update is planned as the engine proposes it.
+    pub accepts_proposed: bool,
     /// What each call returns, over what it would have.
     pub plan: Edits,
     pub apply: Edits,
@@ -112,13 +114,14 @@ impl Declaration {
         if let Some(config) = &self.config {
             catalog.provider = Definition::new(config.node()?.into(), Plain);
         }
+        let files = mock::Files::of(self, place);
         for (kind, types) in &self.types {
             for (name, declared) in types {
                 let schema = declared.schema().map_err(|why| format!("in {kind} `{name}`: {why}"))?;
                 let conduct = Conduct {
                     declared: declared.clone(),
                     legacy: declared.legacy_type_system.unwrap_or(self.legacy_type_system),
-                    files: (self.base == Base::Mock).then(|| mock::Files::new(place, self)),
+                    files: files.clone(),
                 };
                 catalog.add(*kind, name, schema, conduct);
             }

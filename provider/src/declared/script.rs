@@ -6,7 +6,7 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 use tfcorner_proto::value::json;
 
-use super::{Base, Declaration, mock};
+use super::{Declaration, mock};
 use crate::Provider;
 use crate::fault::{Armed, Drift, Fault, Stage};
 
@@ -37,11 +37,11 @@ impl Script {
         load().map_err(|error| format!("cannot load `{}`, which {DECLARATION_VARIABLE} names: {error}", path.display()))
     }
 
-    pub(super) fn provider(self, place: &mock::Place, phase: &str) -> Result<Provider, String> {
+    fn provider(self, place: &mock::Place, phase: &str) -> Result<Provider, String> {
         let provider = Provider::new(self.declaration.catalog(place)?);
         // Each process starts with no objects, so a later phase would have them drift again.
         let drift = self.drift.into_iter().filter(|_| phase != "replan");
-        let files = (self.declaration.base == Base::Mock).then(|| mock::Files::new(place, &self.declaration));
+        let files = mock::Files::of(&self.declaration, place);
         let faults = self.faults.into_iter().map(Armed::new).collect();
         Stage::install(&provider, faults, drift.map(Armed::new).collect(), files).enter(phase);
         Ok(provider)

@@ -108,8 +108,11 @@ impl Ledger {
             Some(at) if value.is_null() && applies && first_error(&diagnostics).is_ok() => book.entries[at] = None,
             _ if value.is_null() => {}
             Some(at) => {
-                // A plan may configure a provider with unknowns, so only an apply's setup is kept.
-                let older = book.entries[at].as_ref().filter(|_| !applies).map(|entry| entry.setup.clone());
+                // A plan may configure a provider with unknowns, so an apply's setup is kept while the binary is.
+                let older = book.entries[at]
+                    .as_ref()
+                    .filter(|entry| !applies && Arc::ptr_eq(&entry.plugin.profile, &plugin.profile))
+                    .map(|entry| entry.setup.clone());
                 book.put(at, Entry { plugin: plugin.clone(), setup: older.unwrap_or(setup), object, value });
             }
             None if creates => {
@@ -126,34 +129,50 @@ impl Ledger {
     pub async fn destroy(&self, limit: Duration, give_up: fn() -> bool) -> Vec<String> {
         let Book { entries, unanswered, .. } = std::mem::take(&mut *self.book());
         let mut left: Vec<_> = entries.into_iter().rev().flatten().map(|entry| (entry, String::new())).collect();
-        let mut processes = BTreeMap::new();
+        let mut workers = BTreeMap::<_, Worker>::new();
         // An update can make an object depend on a newer one, so the order may be wrong: go on while it helps.
         loop {
             let count = left.len();
             for (entry, _) in std::mem::take(&mut left) {
-                let which = (Arc::as_ptr(&entry.plugin).addr(), entry.setup.clone());
-                if !processes.contains_key(&which) {
-                    processes.insert(which.clone(), within(limit, give_up, entry.start()).await.flatten());
-                }
-                let deleted = match &processes[&which] {
-                    Ok(process) => within(limit, give_up, entry.delete(process)).await,
-                    Err(why) => Err(why.clone()),
-                };
-                // A process that does not answer would keep each of its other objects waiting as long.
-                if let Err(why) = &deleted {
-                    processes.insert(which, Err(why.clone()));
-                }
-                left.extend(deleted.flatten().err().map(|why| (entry, why)));
+                let worker = workers.entry((Arc::as_ptr(&entry.plugin).addr(), entry.setup.clone())).or_default();
+                left.extend(worker.delete(&entry, limit, give_up).await.err().map(|why| (entry, why)));
             }
             if left.is_empty() || left.len() == count {
                 break;
             }
         }
-        for process in processes.into_values().flatten() {
+        for process in workers.into_values().filter_map(|worker| worker.process) {
             process.end().await;
         }
         let cut_off = unanswered.into_iter().map(|name| format!("{name}: its creation was cut off"));
         left.iter().map(|(entry, why)| format!("{}: {why}", entry.name())).chain(cut_off).collect()
+    }
+}
+
+/// Deletes the objects of one provider configuration. An object that kills or hangs the provider spoils no other.
+#[derive(Default)]
+struct Worker {
+    process: Option<Arc<Process>>,
+    /// Why it has waited in vain, each time.
+    waits: Vec<String>,
+}
+
+impl Worker {
+    async fn delete(&mut self, entry: &Entry, limit: Duration, give_up: fn() -> bool) -> Result<(), String> {
+        // By now it is not one object's fault, and each of the rest would take as long.
+        if let [_, why] = &self.waits[..] {
+            return Err(why.clone());
+        }
+        let attempt = async {
+            let process = match self.process.take() {
+                Some(process) => process,
+                None => entry.start().await?,
+            };
+            let deleted = entry.delete(&process).await;
+            self.process = Some(process).filter(|process| !process.has_died());
+            deleted
+        };
+        within(limit, give_up, attempt).await.inspect_err(|why| self.waits.push(why.clone()))?
     }
 }
 

@@ -90,6 +90,10 @@ impl Process {
         })
     }
 
+    pub fn has_died(&self) -> bool {
+        self.died.load(Ordering::Relaxed)
+    }
+
     /// Whether we have ended it.
     pub fn is_ended(&self) -> bool {
         self.running.lock().unwrap_or_else(PoisonError::into_inner).is_none()
@@ -98,7 +102,7 @@ impl Process {
     /// Ends it. If it had died during a call, returns its last words.
     pub async fn end(&self) -> Option<String> {
         let running = self.running.lock().unwrap_or_else(PoisonError::into_inner).take()?;
-        let died = self.died.load(Ordering::Relaxed);
+        let died = self.has_died();
         let shutdown = open(self.channel.clone(), "/plugin.GRPCController/Shutdown".to_owned(), Bytes::new());
         let refused = match tokio::time::timeout(FAREWELL, shutdown).await {
             Ok(answer) => answer.is_err_and(|status| status.code() == tonic::Code::Unimplemented),

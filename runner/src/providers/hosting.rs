@@ -23,7 +23,7 @@ use crate::engine::Engine;
 use crate::interrupt;
 use crate::observe::Schemas;
 use crate::results::{Failure, Phase};
-use crate::scenario::{Scenario, Step};
+use crate::scenario::{Scenario, Step, StepKind};
 use crate::syntax::Span;
 
 /// The most time that an engine is given to stop a real provider and save its state.
@@ -107,7 +107,8 @@ impl Hosting {
     pub fn start(scenario: &Scenario, settings: Settings, workspace: &Workspace) -> Self {
         let addresses: BTreeSet<_> = scenario.providers.0.keys().cloned().chain([Address::corner()]).collect();
         let hosts = addresses.into_iter().enumerate().map(|(index, address)| {
-            let (provider, socket) = (Provider::corner(), workspace.sockets().join(format!("provider{index}")));
+            let (provider, socket) =
+                (Provider::new(needed(scenario, &address)), workspace.sockets().join(format!("provider{index}")));
             if settings.record {
                 provider.record();
             }
@@ -251,6 +252,27 @@ impl Hosting {
     }
 }
 
+/// The built-in types that the scenario can reach. Every launch of an engine reads the whole schema, which for all of
+/// them is a tenth of its time.
+fn needed(scenario: &Scenario, address: &Address) -> Catalog {
+    let mut catalog = if *address == Address::corner() { Catalog::corner() } else { Catalog::default() };
+    let mut surveys = scenario.steps.iter().flat_map(|step| step.config.surveys());
+    // For a type that is missing, an engine suggests another.
+    let is_missing = |(kind, name): &(Kind, String)| name.starts_with("corner_") && catalog.get(*kind, name).is_none();
+    if surveys.any(|survey| survey.needs_init || survey.types.iter().any(is_missing))
+        || scenario.steps.iter().any(|step| matches!(step.kind, StepKind::Command(_)))
+    {
+        return catalog;
+    }
+    let texts = [scenario.source.as_ref().map(|source| source.text.as_str()), scenario.state.as_deref()];
+    let is_named = |name: &str| scenario.files.mention(name) || texts.iter().flatten().any(|text| text.contains(name));
+    catalog.types.retain(|(_, name), _| is_named(name));
+    if !is_named("::") {
+        catalog.functions.clear();
+    }
+    catalog
+}
+
 impl Host {
     /// Has a real provider answer, and says which protocol it speaks.
     fn run(
@@ -281,7 +303,7 @@ impl Host {
         self.of_step = Mischief::arm(declared, &self.socket);
         let faults = self.of_case.faults.iter().chain(&self.of_step.faults).map(|(_, fault)| fault.clone());
         let drift = self.of_step.drift.iter().map(|(_, drift)| drift.clone());
-        let files = (declaration.base == Base::Mock).then(|| mock::Files::new(place, declaration));
+        let files = mock::Files::of(declaration, place);
         self.stage = Some(Stage::install(&self.provider, faults.collect(), drift.collect(), files));
         Ok(())
     }

@@ -4,12 +4,15 @@ mod browser;
 mod checks;
 mod commands;
 mod coverage;
+mod declared;
 mod downloads;
 mod engines;
 mod manual;
 mod mirror;
 mod plugin;
+mod published;
 mod readers;
+mod real;
 mod reports;
 #[allow(dead_code)]
 mod rig;

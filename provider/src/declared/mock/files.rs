@@ -10,7 +10,7 @@ use tfcorner_proto::value::{Type, Value, json};
 
 use super::notation;
 use crate::computed::Seed;
-use crate::declared::{Declaration, DeclaredType, edit};
+use crate::declared::{Base, Declaration, DeclaredType, edit};
 use crate::{Answer, Deferral, Diagnostic, Found, Kind, Outcome, Request, Rpc, Schema};
 
 /// Where a provider's files are.
@@ -21,9 +21,10 @@ pub struct Place {
     pub fence: PathBuf,
 }
 
+#[derive(Clone)]
 pub struct Files {
     place: Place,
-    resources: BTreeMap<String, Arc<DeclaredType>>,
+    resources: Arc<BTreeMap<String, Arc<DeclaredType>>>,
 }
 
 fn failure(verb: &str, why: impl ToString) -> Diagnostic {
@@ -51,8 +52,10 @@ fn only_state(request: &Request) -> bool {
 }
 
 impl Files {
-    pub fn new(place: &Place, declaration: &Declaration) -> Self {
-        Self { place: place.clone(), resources: declaration.types.get(&Kind::Resource).cloned().unwrap_or_default() }
+    /// `None` for a provider that keeps no files.
+    pub fn of(declaration: &Declaration, place: &Place) -> Option<Self> {
+        let resources = || Arc::new(declaration.types.get(&Kind::Resource).cloned().unwrap_or_default());
+        (declaration.base == Base::Mock).then(|| Self { place: place.clone(), resources: resources() })
     }
 
     fn path(&self, request: &Request, name: &str) -> io::Result<PathBuf> {

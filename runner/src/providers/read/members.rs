@@ -137,7 +137,9 @@ fn attribute(member: &mut Member, body: &mut Body, is_nested: bool) {
     member.required = required.unwrap_or(member.required && optional != Some(true) && computed != Some(true));
     member.computed = computed.unwrap_or(member.computed && !now_required);
     member.optional = optional.unwrap_or(member.optional && !now_required) || !(member.required || member.computed);
-    member.use_state_for_unknown &= member.computed || member.default.is_some();
+    if !member.computed && member.default.is_none() {
+        (member.use_state_for_unknown, member.planned, member.applied) = (false, None, None);
+    }
     update(body, "sensitive", &mut member.sensitive);
     update(body, "write_only", &mut member.write_only);
     update(body, "use_state_for_unknown", &mut member.use_state_for_unknown);

@@ -14,7 +14,7 @@ use tfcorner_provider::declared::{Base, mock};
 use super::declarations::Declared;
 use super::real::{Origin, Real};
 use super::stand_in::{StandIn, Words};
-use super::{Address, Declarations};
+use super::{Address, DEFAULT_HOSTS, Declarations};
 use crate::config::{Permission, Survey, tree};
 use crate::engine::Constraint;
 use crate::scenario::Scenario;
@@ -64,6 +64,12 @@ impl Reader<'_> {
         self.scenario.steps.iter().flat_map(|step| step.config.surveys())
     }
 
+    /// An address as it is to be installed: from the registry that the configuration names, if it names one.
+    fn source(&self, written: &str) -> String {
+        let mut in_full = DEFAULT_HOSTS.iter().map(|host| format!("{host}/{written}"));
+        in_full.find(|source| self.scenario.files.mention(&format!("\"{source}\""))).unwrap_or(written.to_owned())
+    }
+
     /// Adds the providers that need no block: those that are allowed, and tfcoremock.
     fn add_unnamed(&self, top: &mut Declarations, root: &str) {
         let is_used = |address: &Address| {
@@ -73,7 +79,7 @@ impl Reader<'_> {
         for permission in &self.scenario.allow {
             let Permission::Provider(address) = permission else { continue };
             if !top.provide(address) && (is_used(address) || self.surveys().any(|survey| survey.needs_init)) {
-                let origin = Origin::Published { source: address.to_string(), version: None };
+                let origin = Origin::Published { source: self.source(&address.to_string()), version: None };
                 let real = Some(Real { origin, env: Vec::new(), at: None });
                 top.0.insert(address.clone(), Declared { real, ..Declared::default() });
             }
@@ -152,7 +158,7 @@ impl Reader<'_> {
                 (text.parse::<semver::Version>().is_ok() || key.parsed::<Constraint>().is_some()).then_some(text)
             });
             let origin = (binary.and_then(|key| key.get::<String>()).map(|path| Origin::Binary(dir.join(path))))
-                .or(version.map(|version| Origin::Published { source: label.to_owned(), version: Some(version) }));
+                .or(version.map(|version| Origin::Published { source: self.source(label), version: Some(version) }));
             let before = declared.real.take();
             let env = body.get("env").or(before.as_ref().map(|real| real.env.clone())).unwrap_or_default();
             let at = names_real.or(before.as_ref().and_then(|real| real.at.clone()));

@@ -84,6 +84,7 @@ fn declared_type(kind: Kind, known: Option<DeclaredType>, body: &mut Body) -> De
         declared.version = version(body, declared.version);
         declared.legacy_type_system = body.get("legacy_type_system").or(declared.legacy_type_system);
         declared.identity = body.block("identity").map(|block| identity(&mut block.body())).or(declared.identity);
+        update(body, "accepts_proposed", &mut declared.accepts_proposed);
         update(body, "moves_from", &mut declared.moves_from);
     }
     let root = declared.root.node().ok();

@@ -10,7 +10,8 @@ apply "dies" {
 
   expect {
     crash {
-      message = containing("Plugin did not respond")
+      # An engine says one or the other, by whether it first notices the connection or the process end.
+      message = any_of(containing("Plugin did not respond"), containing("Request cancelled"))
       phase   = "apply"
     }
     resource "corner_thing.a" { applied = { name = "a" } }

@@ -1,0 +1,7 @@
+import {
+  provider = box
+  to       = box_crate.a
+  id       = "crate"
+}
+
+provider "box" {}

@@ -1,0 +1,6 @@
+resource "box_crate" "a" {
+  shelves = [
+    { item = { name = "one" } },
+    { item = { name = "two" } },
+  ]
+}
