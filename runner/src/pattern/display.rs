@@ -10,7 +10,6 @@ use super::{Pattern, Reference};
 impl Display for Pattern {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Exact(value) if value.is_null() => f.write_str("null"),
             Self::Exact(value) => write!(f, "{value}"),
             Self::Sequence(elements) => write!(f, "[{}]", commas(elements)),
             Self::Mapping(entries) => f.write_str(&braces(entries)),
