@@ -5,7 +5,7 @@
 //! workspace, or that a killed engine never saved. Nor does the ledger care for `prevent_destroy`, or whether the
 //! last configuration is valid.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
@@ -30,8 +30,8 @@ pub struct Ledger(Mutex<Book>);
 struct Book {
     /// In order of creation; `None` once deleted.
     entries: Vec<Option<Entry>>,
-    /// The entries that have ever gone by a type and key.
-    index: BTreeMap<(String, Value), Vec<usize>>,
+    /// The entries that have ever had a value, or an id, by type.
+    index: BTreeMap<(String, Value), BTreeSet<usize>>,
     /// The types of creates that we have cut off, or not yet seen the answer to.
     unanswered: Vec<String>,
 }
@@ -177,20 +177,24 @@ impl Worker {
 }
 
 impl Book {
-    /// Two configurations of a provider may each have an object of one id, and only one may be ours.
+    /// The entry that has had this very value, or else the only one with its id. Some types give all objects one id,
+    /// and two configurations of a provider may each have an object of one id, of which only one may be ours.
     fn find(&self, type_name: &str, object: &Value, setup: &Setup) -> Option<usize> {
-        let candidates = self.index.get(&(type_name.to_owned(), key(object).clone()))?;
-        let ranked = candidates.iter().filter_map(|at| {
-            let entry = self.entries[*at].as_ref()?;
-            Some(((entry.setup.config() == setup.config(), entry.value == *object), *at))
-        });
-        ranked.max().filter(|((same_config, same_value), _)| *same_config || *same_value).map(|(_, at)| at)
+        let config = setup.config();
+        let is_here = |at: &usize| self.entries[*at].as_ref().is_some_and(|entry| entry.setup.config() == config);
+        let live = |name: &Value| {
+            let known = self.index.get(&(type_name.to_owned(), name.clone())).into_iter().flatten();
+            known.copied().filter(|at| self.entries[*at].is_some())
+        };
+        live(object).find(is_here).or(live(object).next()).or_else(|| {
+            let mut namesakes = live(key(object)).filter(is_here);
+            namesakes.next().filter(|_| namesakes.next().is_none())
+        })
     }
 
     fn put(&mut self, at: usize, entry: Entry) {
-        let known = self.index.entry((entry.object.type_name.clone(), key(&entry.value).clone())).or_default();
-        if !known.contains(&at) {
-            known.push(at);
+        for name in [&entry.value, key(&entry.value)] {
+            self.index.entry((entry.object.type_name.clone(), name.clone())).or_default().insert(at);
         }
         self.entries[at] = Some(entry);
     }
