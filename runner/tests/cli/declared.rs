@@ -144,3 +144,27 @@ fn tfcoremock_touches_no_file_outside_the_scenario() {
     assert_eq!(fs::read_dir(project.path("outside")).unwrap().count(), 1);
     assert!(project.leftovers().is_empty());
 }
+
+#[test]
+fn an_applied_tfcoremock_directory_starts_from_its_state_unless_that_has_other_objects() {
+    let state = |provider: &str| {
+        let instance = serde_json::json!({ "schema_version": 0, "attributes": { "id": "a" } });
+        let resource = serde_json::json!({
+            "mode": "managed", "type": "tfcoremock_simple_resource", "name": "a", "instances": [instance],
+            "provider": format!("provider[\"registry.terraform.io/hashicorp/{provider}\"]"),
+        });
+        serde_json::json!({ "version": 4, "terraform_version": "1.5.7", "serial": 1, "resources": [resource] })
+            .to_string()
+    };
+    let project = Project::new(&[
+        ("main.tf", "resource \"tfcoremock_simple_resource\" \"a\" { id = \"a\" }"),
+        ("terraform.resource/a.json", r#"{"values":{"id":{"string":"a"},"string":{"string":"drifted"}}}"#),
+        ("terraform.tfstate", &state("tfcoremock")),
+    ]);
+    project.run(&[]).exits(0);
+    assert_eq!(project.read("case/terraform.tfstate"), state("tfcoremock"));
+    assert!(project.read("case/terraform.resource/a.json").contains("drifted"));
+
+    project.write("case/terraform.tfstate", state("aws"));
+    project.run(&[]).exits(1).says("already exists");
+}

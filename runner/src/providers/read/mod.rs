@@ -8,6 +8,7 @@ use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use tfcorner_proto::value::json;
 use tfcorner_provider::Delivery;
 use tfcorner_provider::declared::{Base, mock};
 
@@ -18,10 +19,11 @@ use super::{Address, DEFAULT_HOSTS, Declarations};
 use crate::config::{Permission, Survey, tree};
 use crate::engine::Constraint;
 use crate::scenario::Scenario;
-use crate::syntax::{Block, Body, Problem};
+use crate::syntax::{Block, Body, Problem, read_text};
 
 /// Gives the scenario and each of its steps their providers. `in_steps` has the blocks of each step, in order.
 pub fn declare(scenario: &mut Scenario, at_top: &[Block], in_steps: &[Vec<Block>], report: &dyn Fn(Problem)) {
+    scenario.state = scenario.state.take().or_else(|| mock_state(scenario));
     let (top, steps) = {
         let scenario = &*scenario;
         let Scenario { files, source, state, .. } = scenario;
@@ -51,6 +53,21 @@ pub fn declare(scenario: &mut Scenario, at_top: &[Block], in_steps: &[Vec<Block>
 
 fn mock_address() -> Address {
     Address { name: "tfcoremock".to_owned(), ..Address::corner() }
+}
+
+/// A tfcoremock directory that has been applied holds a state and object files, and neither makes sense alone. A state
+/// with any other provider's objects may be the user's real one.
+fn mock_state(scenario: &Scenario) -> Option<Arc<str>> {
+    let path = scenario.place.dir.join("terraform.tfstate");
+    let belongs = scenario.source.is_none() || scenario.files.tree.has("terraform.resource");
+    if !belongs || !scenario.files.mention("tfcoremock") || path.is_symlink() {
+        return None;
+    }
+    let text = read_text(&path).ok()?;
+    let state: serde_json::Value = json::parse(text.as_bytes()).ok()?;
+    let providers = state["resources"].as_array()?.iter().map(|it| Address::of_configuration(it["provider"].as_str()?));
+    let providers: BTreeSet<_> = providers.collect::<Option<_>>()?;
+    providers.iter().filter(|address| !address.is_built_in()).eq([&mock_address()]).then(|| text.into())
 }
 
 struct Reader<'a> {
