@@ -133,10 +133,7 @@ impl Trial<'_> {
     /// Runs the steps in a fresh session. `None` if a step must be tried again from the start.
     fn session(&mut self) -> Result<Option<Verdict>, Halt> {
         let (scenario, options) = (self.case.scenario, &self.runner.options);
-        let watches = |step: &Step| {
-            step.interrupt_during.is_some() || step.branches.iter().any(|branch| branch.checks.need_calls())
-        };
-        let record = options.trace || scenario.steps.iter().any(watches);
+        let record = options.trace || scenario.watches_calls();
         let settings = Settings { protocol: self.case.protocol, timeout: options.timeout, record, keep: options.keep };
         let mut session = Session::open(scenario, settings)?;
         let outcome = self.steps(&mut session);

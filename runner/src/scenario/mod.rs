@@ -69,6 +69,14 @@ impl Draft {
 }
 
 impl Scenario {
+    /// Whether the providers must keep a journal for it.
+    pub fn watches_calls(&self) -> bool {
+        let watches = |step: &Step| {
+            step.interrupt_during.is_some() || step.branches.iter().any(|branch| branch.checks.need_calls())
+        };
+        self.steps.iter().any(watches)
+    }
+
     /// Refuses configuration that would do what the user has not allowed, and providers that are not built.
     pub fn vet(&self) -> Result<(), Problems> {
         let surveys = self.steps.iter().flat_map(|step| step.config.surveys());

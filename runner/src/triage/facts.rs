@@ -1,6 +1,6 @@
 //! Turns the observations of one run into an outcome.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -10,6 +10,7 @@ use super::noise::{Noise, is_all_unknown};
 use super::outcome::{Fact, Key, Outcome, Topic};
 use super::panic::Panic;
 use crate::check::{Checks, Judge};
+use crate::config::{File, tree};
 use crate::observe::{Action, Change, Observation, Plan, Printed, State, normalise, prose};
 use crate::results::{Diagnostic, Severity};
 use crate::run::Secrets;
@@ -32,6 +33,7 @@ pub fn outcome(scenario: &Scenario, steps: &[(String, Observation)], secrets: &S
     for (index, (step, (_, seen))) in scenario.steps.iter().zip(steps).enumerate() {
         reader.step = index;
         reader.mishaps(seen);
+        reader.locate(step);
         reader.values(step, seen);
         reader.rendering(step, seen, secrets);
         if let Some(branch) = plain_expectation(step).filter(|_| !seen.failed()) {
@@ -108,6 +110,25 @@ impl Reader<'_> {
             fact.sources.push(diagnostic.clone());
         }
         fact.value = fact.sources.len().to_string();
+    }
+
+    /// Finds the block of each of the step's diagnostics. One about a variable is left without: releases disagree on
+    /// whether to blame its declaration or its value.
+    fn locate(&mut self, step: &Step) {
+        let mut headers = BTreeMap::new();
+        let facts = self.outcome.facts.iter_mut().filter(|(key, _)| key.step == self.step);
+        for (_, Fact { sources, blocks, .. }) in facts.filter(|(key, _)| !key.subject.contains("variable")) {
+            for (file, line) in sources.iter().filter_map(|source| source.file.as_ref().zip(source.line)) {
+                let lines: &mut Vec<u64> = headers.entry(file.clone()).or_insert_with(|| {
+                    let path = tree::resolve(&step.config.root, file).unwrap_or_default();
+                    let text = step.config.files.tree.0.get(&path).and_then(File::text).unwrap_or_default();
+                    let opens = |text: &str| text.starts_with(char::is_alphabetic) && text.contains('{');
+                    text.lines().zip(1..).filter(|(text, _)| opens(text)).map(|(_, line)| line).collect()
+                });
+                let above = &lines[..lines.partition_point(|header| *header <= line)];
+                blocks.extend(above.last().map(|header| (file.clone(), *header)));
+            }
+        }
     }
 
     fn values(&mut self, step: &Step, seen: &Observation) {

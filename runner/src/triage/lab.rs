@@ -178,10 +178,7 @@ impl Lab {
     }
 
     fn observe(&self, scenario: &Scenario, engine: &Engine, depth: Depth) -> Result<Vec<(String, Observation)>, Halt> {
-        let watches = |step: &Step| {
-            step.interrupt_during.is_some() || step.branches.iter().any(|branch| branch.checks.need_calls())
-        };
-        let record = scenario.steps.iter().any(watches);
+        let record = scenario.watches_calls();
         let settings = Settings { protocol: self.protocol, timeout: depth.timeout, record, keep: false };
         let mut session = Session::open(scenario, settings)?;
         let mut steps = Vec::new();

@@ -58,6 +58,14 @@ pub struct Fact {
     pub sensitive: bool,
     /// The diagnostics that it stands for.
     pub sources: Vec<Diagnostic>,
+    /// The top-level blocks that they are about, each as its file and first line, where the engine has said.
+    pub blocks: BTreeSet<(String, u64)>,
+}
+
+impl Fact {
+    fn agrees(&self, other: &Self) -> bool {
+        self.value == other.value && (self.blocks == other.blocks || self.blocks.is_empty() || other.blocks.is_empty())
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -74,13 +82,14 @@ impl Outcome {
 
     pub fn same(&self, other: &Self) -> bool {
         self.facts.len() == other.facts.len()
-            && self.facts.iter().zip(&other.facts).all(|((a, x), (b, y))| a == b && x.value == y.value)
+            && self.facts.iter().zip(&other.facts).all(|((a, x), (b, y))| a == b && x.agrees(y))
     }
 
     /// Whether this run says something else about `key` than `fact` does. A run that ended before it had values
     /// says nothing about them.
     pub fn contradicts(&self, key: &Key, fact: &Fact) -> bool {
-        self.value(key) != Some(&fact.value) && (!key.topic.is_value() || self.reached.contains(&(key.step, key.topic)))
+        self.facts.get(key).is_none_or(|own| !own.agrees(fact))
+            && (!key.topic.is_value() || self.reached.contains(&(key.step, key.topic)))
     }
 
     /// The gravest symptom, of the earliest step that has it.

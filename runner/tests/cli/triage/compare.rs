@@ -56,6 +56,13 @@ fn a_recovered_panic_is_not_the_ordinary_error_of_the_same_name() {
 }
 
 #[test]
+fn the_same_error_in_another_block_splits() {
+    let text = "output \"a\" { value = [1][can(issensitive(1)) ? 1 : 0] }\noutput \"b\" { value = [1][can(issensitive(1)) ? 0 : 1] }";
+    let ran = on(&Project::new(&[("main.tf", text)]), "compare", &[OLD_TERRAFORM, TERRAFORM, TOFU], &JSON);
+    assert_eq!(groups(ran.says("Invalid index (main.tf:2)")), json!([[OLD_TERRAFORM], [TERRAFORM, TOFU]]));
+}
+
+#[test]
 fn a_rendered_plan_that_drops_text_splits() {
     let project = Project::new(&[("main.tf", "resource \"corner_thing\" \"a\" { name = \"[1] footnote\" }")]);
     let ran = on(&project, "compare", &[TERRAFORM, TOFU], &["--repeat", "1", JSON[0], JSON[1]]);
