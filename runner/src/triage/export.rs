@@ -13,7 +13,7 @@ use crate::providers::real::{Origin, Real};
 use crate::providers::{Address, Exported};
 use crate::report::text::harmless;
 use crate::results::Phase;
-use crate::scenario::{Scenario, Step};
+use crate::scenario::{Scenario, Step, StepKind};
 
 pub const SCRIPT: &str = "reproduce.sh";
 pub const PROVIDER: &str = "terraform-provider-corner";
@@ -78,6 +78,11 @@ impl Export {
             steps.extend(
                 before.iter().chain(&cleanup).chain([&chain]).chain(after).map(|line| line.replace(CLI, &cli) + "\n"),
             );
+        }
+        let mut later = scenario.steps.iter().skip_while(|step| !step.kind.applies()).skip(1);
+        if export.needs_provider && later.any(|step| matches!(step.kind, StepKind::Import(_) | StepKind::Query { .. }))
+        {
+            export.caveats.insert("an import or a query does not find the objects that earlier steps made");
         }
         let mut text = opening(scenario, release, &export);
         text += COPY;

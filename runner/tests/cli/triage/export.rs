@@ -44,6 +44,7 @@ fn every_kind_of_step_runs_without_the_runner() {
     for release in [OLD_TERRAFORM, TOFU] {
         reproduce(&project, release).exits(0).says("1 imported").says("IT'S $(TOUCH PWNED)").says("2 destroyed");
     }
+    assert!(project.read("plain é/reproduce.sh").contains("an import or a query does not find"));
     assert!(project.leftovers().is_empty() && !project.path("plain é/terraform.tfstate").exists());
 }
 
