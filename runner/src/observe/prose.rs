@@ -6,9 +6,13 @@ use regex::Regex;
 
 use crate::results::{Diagnostic, Phase, Severity};
 
+/// Which of this and "did not respond" an engine says of a call that the provider's death cut off is down to timing.
+const CANCELLED: &str = "Request cancelled";
+
 /// How engines say that a provider died or never started.
-pub const PROVIDER_DEATHS: [&str; 7] = [
+pub const PROVIDER_DEATHS: [&str; 8] = [
     "Plugin did not respond",
+    CANCELLED,
     "failed to instantiate provider",
     "Unrecognized remote plugin message",
     "Failed to load plugin schemas",
@@ -16,6 +20,15 @@ pub const PROVIDER_DEATHS: [&str; 7] = [
     "plugin crashed!",
     "rpc error: code = Unavailable",
 ];
+
+/// Takes out the errors that say that a provider died or never started, and gives the first. An engine that was
+/// `interrupted` cancels calls itself.
+pub fn take_provider_death(diagnostics: &mut Vec<Diagnostic>, interrupted: bool) -> Option<String> {
+    let is_death =
+        |error: &mut Diagnostic| says(error, &PROVIDER_DEATHS) && !(interrupted && error.summary == CANCELLED);
+    let deaths: Vec<_> = diagnostics.extract_if(.., is_death).collect();
+    deaths.first().map(|death| format!("{}: {}", death.summary, death.detail))
+}
 
 /// The diagnostics in uncoloured output. A detail runs to the next diagnostic, so it may take in closing remarks.
 pub fn diagnostics(text: &str, phase: Phase) -> Vec<Diagnostic> {

@@ -182,6 +182,11 @@ impl StepKind {
 }
 
 impl PlanOptions {
+    /// The options of the plan that follows an apply with these.
+    pub fn again(&self) -> Self {
+        Self { mode: self.mode, target: self.target.clone(), ..Self::default() }
+    }
+
     fn read(body: &mut Body) -> Self {
         let modes = [("normal", Mode::Normal), ("refresh-only", Mode::RefreshOnly), ("destroy", Mode::Destroy)];
         Self {

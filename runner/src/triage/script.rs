@@ -9,7 +9,7 @@ use crate::config::{File, Tree, tree};
 use crate::drive::cli::arguments::{self, GENERATED, IMPORT, VARIABLES};
 use crate::providers::{Address, Declarations, Exported};
 use crate::results::Phase;
-use crate::scenario::{Import, ImportBy, PlanOptions, Scenario, Step, StepKind};
+use crate::scenario::{Import, ImportBy, Mode, PlanOptions, Scenario, Step, StepKind};
 
 const STATE: &str = "terraform.tfstate";
 const START: &str = "start.tfstate";
@@ -226,12 +226,9 @@ impl Writer<'_, '_> {
 
     fn replan(&mut self, options: &PlanOptions) {
         if self.section.step.kind.settles() {
-            let again = PlanOptions { mode: options.mode, target: options.target.clone(), ..PlanOptions::default() };
-            self.run(
-                Phase::Replan,
-                "plan",
-                arguments::of_plan(&again).into_iter().chain(["-detailed-exitcode".to_owned()]),
-            );
+            // Terraform 1.15 can exit with 2 from a refresh-only plan that it says has no changes.
+            let strict = (options.mode != Mode::RefreshOnly).then(|| "-detailed-exitcode".to_owned());
+            self.run(Phase::Replan, "plan", arguments::of_plan(&options.again()).into_iter().chain(strict));
         }
     }
 

@@ -11,7 +11,7 @@ use crate::observe::prose::excerpt;
 use crate::observe::stream::{self, Stream};
 use crate::observe::{Crash, Observation, prose};
 use crate::process::{self, End, Limits, Output};
-use crate::results::{Diagnostic, Phase, Severity};
+use crate::results::{Phase, Severity};
 
 /// Errors that say that the case was not set up, and so must not satisfy a scenario that expects some error.
 const NOT_SET_UP: &[&str] = &[
@@ -116,7 +116,7 @@ impl Run<'_> {
         if engine_death.is_none() {
             diagnostics.extend(prose::diagnostics(&output.stderr, phase));
         }
-        if let Some(error) = diagnostics.iter().find(|diagnostic| prose::says(diagnostic, &NOT_SET_UP)) {
+        if let Some(error) = diagnostics.iter().find(|diagnostic| prose::says(diagnostic, NOT_SET_UP)) {
             return Err(self.unjudged(format!(
                 "the engine could not do its work: {}: {}",
                 error.summary,
@@ -125,14 +125,8 @@ impl Run<'_> {
         } else if NOT_SET_UP.iter().any(|mark| output.stderr.contains(mark)) {
             return Err(self.unjudged(format!("the engine could not do its work: {}", excerpt(&output.stderr))));
         }
-        // An engine that was not interrupted reports a call as cancelled when the provider's handler panicked.
-        let is_death = |error: &mut Diagnostic| {
-            prose::says(error, &prose::PROVIDER_DEATHS) || (error.summary == "Request cancelled" && !fired.get())
-        };
-        let deaths: Vec<_> =
-            diagnostics.extract_if(.., is_death).map(|error| format!("{}: {}", error.summary, error.detail)).collect();
-        let provider_death =
-            deaths.first().map(|death| [death, prose::panic(&output.stderr).unwrap_or(&last_words)].join("\n"));
+        let provider_death = prose::take_provider_death(&mut diagnostics, fired.get())
+            .map(|death| [&death, prose::panic(&output.stderr).unwrap_or(&last_words)].join("\n"));
         let crash = engine_death.or(provider_death).map(|message| Crash { phase, message: message.trim().to_owned() });
 
         let failed = crash.is_some() || diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);

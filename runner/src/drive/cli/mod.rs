@@ -70,8 +70,7 @@ impl Run<'_> {
 
     fn replan(&mut self, options: &PlanOptions) -> Result<(), Halt> {
         if self.seen.applied && self.turn.needs.replan {
-            let again = PlanOptions { mode: options.mode, target: options.target.clone(), ..PlanOptions::default() };
-            self.seen.replan = self.save_plan(Phase::Replan, &again, &[])?;
+            self.seen.replan = self.save_plan(Phase::Replan, &options.again(), &[])?;
         }
         Ok(())
     }

@@ -5,7 +5,6 @@ use tfcorner_proto::stacks::{self, diagnostic};
 use super::{bundle, changed};
 use crate::config::tree;
 use crate::drive::{Halt, Turn};
-use crate::observe::prose;
 use crate::results::{Diagnostic, Phase, Severity};
 
 pub fn read(turn: &Turn, phase: Phase, said: stacks::Diagnostic) -> Result<Diagnostic, Halt> {
@@ -30,10 +29,4 @@ pub fn read(turn: &Turn, phase: Phase, said: stacks::Diagnostic) -> Result<Diagn
         file: subject.map(|subject| tree::relative(&turn.step.config.root, &plain(&subject.source_addr))),
         line: subject.and_then(|subject| subject.start?.line.try_into().ok()),
     })
-}
-
-/// Takes out the errors that say that a provider died or never started, and gives the first.
-pub fn take_provider_death(diagnostics: &mut Vec<Diagnostic>) -> Option<String> {
-    let deaths: Vec<_> = diagnostics.extract_if(.., |error| prose::says(error, &prose::PROVIDER_DEATHS)).collect();
-    deaths.first().map(|death| format!("{}: {}", death.summary, death.detail))
 }

@@ -14,7 +14,7 @@ use tfcorner_proto::value::Value;
 
 use self::calls::{Connection, Proposal, Stored};
 use super::{Driver, Halt, Turn};
-use crate::observe::{Observation, Plan};
+use crate::observe::{Observation, Plan, prose};
 use crate::results::Phase;
 use crate::scenario::{Mode, PlanOptions, StepKind};
 
@@ -168,7 +168,7 @@ impl Run<'_> {
         let mut read = read.collect::<Result<Vec<_>, _>>()?;
         // The server evaluates concurrently, so its own order changes from run to run.
         read.sort();
-        let death = diagnostics::take_provider_death(&mut read);
+        let death = prose::take_provider_death(&mut read, false);
         self.seen.diagnostics.append(&mut read);
         match (outcome?, death) {
             (_, Some(message)) => Err(Stop::Crashed(message)),
