@@ -13,6 +13,12 @@ pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// How many cases run at once by default. An engine spends a tenth of an apply waiting for the disk, so a few more than
+/// there are cores keep them all busy.
+pub fn default_jobs() -> usize {
+    cores() + cores().min(4)
+}
+
 /// Does `work` on each item, `jobs` at a time and starting in order. Items not begun before a Ctrl-C give `None`.
 pub fn map<T: Sync, R: Send>(items: &[T], jobs: usize, work: impl Fn(&T) -> R + Sync) -> Vec<Option<R>> {
     let next = AtomicUsize::new(0);

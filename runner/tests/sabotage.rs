@@ -228,7 +228,7 @@ fn every_broken_expectation_fails() {
     let engines: Vec<_> = rig::matrix().iter().map(|release| rig::engine(release)).collect();
     let suite = Suite::find(&[rig::bundled()]).unwrap();
     let tallies: Vec<_> =
-        pool::map(&suite.places, pool::cores(), |place| sweep(place, &engines)).into_iter().flatten().collect();
+        pool::map(&suite.places, pool::default_jobs(), |place| sweep(place, &engines)).into_iter().flatten().collect();
     let sum = |count: fn(&Tally) -> usize| tallies.iter().map(count).sum::<usize>();
     let (failed, refused, unreached) =
         (sum(|tally| tally.failed), sum(|tally| tally.refused), sum(|tally| tally.unreached));

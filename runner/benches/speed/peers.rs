@@ -63,7 +63,7 @@ fn suite(preamble: &str, resource: &str, attribute: &str, steps: usize) -> Proje
 
 /// Does `work` in a fresh directory for each case, as many at once as we run.
 fn each_case(project: &Project, work: impl Fn(usize, &str) + Sync) {
-    pool::map(&Vec::from_iter(0..CASES), pool::cores(), |case| {
+    pool::map(&Vec::from_iter(0..CASES), pool::default_jobs(), |case| {
         let dir = format!("peer/{case}");
         work(*case, &dir);
         std::fs::remove_dir_all(project.path(&dir)).unwrap();

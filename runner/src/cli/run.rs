@@ -27,7 +27,7 @@ pub struct Launching {
     pub engine: Vec<Spec>,
     #[command(flatten)]
     pub source: SourceArgs,
-    /// How many cases run at once [default: the number of cores]
+    /// How many cases run at once [default: a few more than there are cores]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
     /// The limit for each launch of an engine [default: 1m]
@@ -41,7 +41,7 @@ pub struct Launching {
 
 impl Launching {
     pub fn jobs(&self) -> usize {
-        self.jobs.map_or_else(pool::cores, usize::from)
+        self.jobs.map_or_else(pool::default_jobs, usize::from)
     }
 
     pub fn timeout(&self) -> Duration {
