@@ -146,6 +146,12 @@ impl Provider {
     /// The text of a schema file that holds this provider alone.
     pub fn to_file(&self, address: &str) -> String {
         let file = File { format_version: "1.0".to_owned(), provider_schemas: [(address.to_owned(), self)].into() };
+        // Indented it can be read and diffed, but the whole of a large provider would grow past what a stand-in takes.
+        const LARGEST_INDENTED: usize = 1 << 20;
+        let compact = serde_json::to_string(&file).expect("a schema holds only plain data");
+        if compact.len() > LARGEST_INDENTED {
+            return compact + "\n";
+        }
         serde_json::to_string_pretty(&file).expect("a schema holds only plain data") + "\n"
     }
 

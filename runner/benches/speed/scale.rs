@@ -1,6 +1,6 @@
 //! How our own time and memory grow with the input.
 
-use crate::measure::{self, Usage, expect, side_by_side};
+use crate::measure::{self, expect, side_by_side};
 use crate::rig::Project;
 
 /// Scenarios of an ordinary size, in groups.
@@ -63,21 +63,23 @@ fn bytes(count: usize) -> Project {
 
 pub fn tenfold() {
     let inputs = [
-        ("scenarios", 100, scenarios as fn(usize) -> Project),
-        ("resources", 500, resources),
-        ("set elements", 500, set_elements),
-        ("bytes in a value", 3_000_000, bytes),
+        ("scenarios", 50, 1, scenarios as fn(usize) -> Project),
+        ("resources", 500, 3, resources),
+        ("set elements", 500, 3, set_elements),
+        ("bytes in a value", 1_000_000, 3, bytes),
     ];
-    for (what, size, make) in inputs {
-        // The kernel reports CPU time in steps of 10 ms, so the small input is run more often and averaged.
-        let mean = |size: usize, runs: usize| {
-            let project = make(size);
-            let all: Vec<_> =
-                (0..runs).map(|_| measure::usage(&mut measure::run(&project, "case"))).collect::<Option<_>>()?;
-            let mean = |part: fn(&Usage) -> f64| all.iter().map(part).sum::<f64>() / runs as f64;
-            Some((mean(|usage| usage.own_seconds), mean(|usage| usage.peak_mb)))
+    for (what, size, copies, make) in inputs {
+        // The kernel reports CPU time in steps of 10 ms, so it is taken from one run over several copies.
+        let cost = |size: usize, copies: usize| {
+            let projects: Vec<_> = (0..copies).map(|_| make(size)).collect();
+            let mut command = measure::run(&projects[0], "case");
+            command.args(["-j", "1"]);
+            let memory = measure::usage(&mut command)?.peak_mb;
+            command.args(projects[1..].iter().map(|project| project.path("case")));
+            Some((measure::usage(&mut command)?.own_seconds / copies as f64, memory))
         };
-        let Some(((time, memory), (more_time, more_memory))) = mean(size, 5).zip(mean(size * 10, 1)) else { return };
+        let small_and_large = cost(size, copies * 10).zip(cost(size * 10, copies));
+        let Some(((time, memory), (more_time, more_memory))) = small_and_large else { return };
         println!(
             "{size} and {} {what}: own CPU {time:.3} and {more_time:.2} s ({:.1} times), peak {memory:.0} and {more_memory:.0} MB ({:.1} times)",
             size * 10,

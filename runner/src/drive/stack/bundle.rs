@@ -1,5 +1,6 @@
 //! The files that the server reads: a source bundle around the scenario's copy, and a cache of provider launchers.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 use std::{fs, io};
 
@@ -40,13 +41,16 @@ pub fn write_manifest(workspace: &Workspace) -> io::Result<PathBuf> {
 
 /// Makes a cache of just the providers that the step uses, since the server launches every one that is locked.
 pub fn write_provider_cache(turn: &Turn) -> Result<PathBuf, Halt> {
-    let cache = turn.workspace.private("stack-providers");
+    let survey = turn.step.config.survey(turn.engine.release.product);
+    let providers: Vec<_> = survey.providers().into_iter().filter(|provider| !provider.is_built_in()).collect();
+    // Steps that use the same providers share a cache.
+    let digest = BuildHasherDefault::<DefaultHasher>::default().hash_one(&providers);
+    let cache = turn.workspace.private(&format!("providers-{digest:x}"));
     if fs::exists(&cache)? {
-        fs::remove_dir_all(&cache)?;
+        return Ok(cache);
     }
     fs::create_dir(&cache)?;
-    let survey = turn.step.config.survey(turn.engine.release.product);
-    for provider in survey.providers().into_iter().filter(|provider| !provider.is_built_in()) {
+    for provider in providers {
         let dir = cache.join(&provider.in_full()[0]).join(VERSION).join(platform());
         fs::create_dir_all(&dir)?;
         if !turn.hosting.install_relay(provider, &dir.join(format!("terraform-provider-{}", provider.name)))? {
