@@ -76,7 +76,9 @@ fn supervise(mut group: Group, limits: &Limits) -> io::Result<End> {
     let started = Instant::now();
     let mut interrupt_when = limits.interrupt_when;
     let end = loop {
-        if group.exits_within(POLL) {
+        // Most launches end within one long nap, and waking sooner would only cost CPU time.
+        let nap = if interrupt_when.is_some() { POLL } else { limits.timeout.clamp(POLL, 10 * POLL) };
+        if group.exits_within(nap) {
             return group.finish().map(End::Exited);
         } else if (limits.cancelled)() {
             break End::Interrupted;

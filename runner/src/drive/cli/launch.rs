@@ -80,7 +80,7 @@ impl Run<'_> {
             fired.set(step.interrupt_during.is_some_and(|rpc| hosting.in_flight(rpc)));
             fired.get()
         };
-        let mut limits = Limits { interrupt_when: Some(&due), ..Limits::new(timeout) };
+        let mut limits = Limits { interrupt_when: step.interrupt_during.and(Some(&due)), ..Limits::new(timeout) };
         limits.grace = hosting.grace(timeout).unwrap_or_default().max(limits.grace);
         hosting.begin(phase)?;
         let Output { end, stdout, stderr } = process::run(&mut command, stdin.as_bytes(), &limits)
