@@ -174,11 +174,12 @@ impl Reader<'_> {
             let filter = self.filter(&mut body, CALL);
             let count = counted.then(|| body.attribute("count")).flatten();
             let count = count.and_then(|count| self.fields(&count, Form::Count, Path::default()).pop());
-            // A misspelt type would make `count = 0` pass.
+            // A type that no call can have would make `count = 0` pass.
             for field in filter.fields.iter().filter(|field| field.path.to_string() == "type") {
-                if matches!(&field.pattern, Pattern::Exact(Value::String(name)) if !self.files.mention(name))
-                    && count.is_some()
-                {
+                let Pattern::Exact(Value::String(name)) = &field.pattern else { continue };
+                if name.starts_with("terraform_") {
+                    block.report(field.at.problem("an engine's calls to its built-in provider cannot be seen"));
+                } else if count.is_some() && !self.files.mention(name) {
                     block.report(field.at.problem("the configuration does not use this type or function"));
                 }
             }
@@ -208,14 +209,14 @@ impl Reader<'_> {
             Form::Type => attribute.get().map(|ty| Pattern::Typed(ty, Box::new(Pattern::Anything))),
             _ => attribute.get::<Pattern>(),
         };
-        let Some(mut pattern) = pattern else { return Vec::new() };
+        let Some(pattern) = pattern else { return Vec::new() };
         pattern.walk(&mut |inner| self.vet(attribute, form, inner));
-        match (form, &pattern) {
-            (Form::Attributes, Pattern::Mapping(_)) => pattern = Pattern::NotNull,
-            (Form::Action, _) => pattern = with_either_order(pattern),
-            _ => {}
-        }
-        vec![Field { at: attribute.at.clone(), path, pattern, prose: matches!(form, Form::Prose) }]
+        vec![Field {
+            at: attribute.at.clone(),
+            path,
+            pattern: spelt_out(form, pattern),
+            prose: matches!(form, Form::Prose),
+        }]
     }
 
     /// Refuses a literal that its key can never have, which under `not` would always pass.
@@ -250,16 +251,18 @@ impl Reader<'_> {
     }
 }
 
-/// Spells out `"replace"` as the actions that it stands for.
-fn with_either_order(pattern: Pattern) -> Pattern {
-    match pattern {
-        Pattern::Exact(word) if word.as_str() == Some("replace") => {
+/// Spells out what is short for something else in this form. That holds under `not` too, which would otherwise always pass.
+fn spelt_out(form: Form, pattern: Pattern) -> Pattern {
+    let each = |all: Vec<Pattern>| all.into_iter().map(|inner| spelt_out(form, inner)).collect();
+    match (form, pattern) {
+        (Form::Action, Pattern::Exact(word)) if word.as_str() == Some("replace") => {
             let orders = Action::ALL.into_iter().filter(|action| action.is_replace());
             Pattern::AnyOf(orders.map(|action| Pattern::Exact(action.name().into())).collect())
         }
-        Pattern::Not(inner) => Pattern::Not(Box::new(with_either_order(*inner))),
-        Pattern::AllOf(all) => Pattern::AllOf(all.into_iter().map(with_either_order).collect()),
-        Pattern::AnyOf(all) => Pattern::AnyOf(all.into_iter().map(with_either_order).collect()),
-        other => other,
+        (Form::Attributes, Pattern::Mapping(listed)) => Pattern::IncludingEntries(listed),
+        (_, Pattern::Not(inner)) => Pattern::Not(Box::new(spelt_out(form, *inner))),
+        (_, Pattern::AllOf(all)) => Pattern::AllOf(each(all)),
+        (_, Pattern::AnyOf(all)) => Pattern::AnyOf(each(all)),
+        (_, other) => other,
     }
 }

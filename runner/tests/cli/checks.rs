@@ -49,6 +49,7 @@ fn every_wrong_fact_of_a_step_is_reported() {
         (r#"resource "corner_thing.a" { identity = { id = "x" } }"#, "wrong `identity`"),
         (r#"resource "corner_thing.a" { prior = { name = null } }"#, "wrong `prior` at `name`"),
         (r#"resource "corner_thing.a" { planned = { id = null } }"#, "wrong `planned` at `id`"),
+        (r#"resource "corner_thing.a" { planned = not({ name = "first" }) }"#, "not(including({ name"),
         (r#"resource "corner_thing.a" { planned = { nmae = null } }"#, "did you mean `name`?"),
         (r#"resource "corner_thing.a" { applied = { name = sensitive() } }"#, "not sensitive"),
         (r#"resource "corner_thing.a" { applied = { "value.tags" = ["x"] } }"#, "wrong `applied` at `value.tags`"),

@@ -14,7 +14,6 @@ mod published;
 mod readers;
 mod real;
 mod reports;
-#[allow(dead_code)]
 mod rig;
 mod stacks;
 mod survival;

@@ -95,3 +95,12 @@ fn a_closed_output_changes_neither_the_exit_code_nor_the_reports() {
     let output = command.output().unwrap();
     assert_eq!((output.status.code(), &*output.stderr, dir.path().join("page").exists()), (Some(1), &[][..], true));
 }
+
+/// The file is what a release wrote, and never changes.
+#[test]
+fn results_of_format_1_open_whole() {
+    let stored = include_str!("results-v1.json");
+    let project = crate::rig::Project::new(&[("stored.json", stored)]);
+    let ran = project.finish(&mut project.command(&["report", "case/stored.json", "--json", "results.json"]));
+    assert_eq!(ran.exits(1).json["cases"], serde_json::from_str::<serde_json::Value>(stored).unwrap()["cases"]);
+}
