@@ -2,9 +2,10 @@
 //! answer exists, so a provider is wrong only where it is told to be.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tfcorner_proto::value::{Path, Value, msgpack};
 
@@ -132,10 +133,6 @@ pub struct Stage {
     drifted: Mutex<BTreeSet<(String, Value)>>,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Stage {
     /// Makes this the provider's stage, in place of any other. The objects that it knows drift at once, and any
     /// other when it is first read. With `files`, the objects are kept there.
@@ -156,7 +153,7 @@ impl Stage {
 
     /// Says which phase the calls from now on belong to.
     pub fn enter(&self, phase: &str) {
-        phase.clone_into(&mut lock(&self.phase));
+        phase.clone_into(&mut self.phase.lock());
     }
 
     fn drift_known(&self, objects: &Objects) {
@@ -172,7 +169,7 @@ impl Stage {
 
     /// Whether the object changed.
     fn drift_once(&self, type_name: &str, root: &Node, object: &mut Value) -> bool {
-        if object.is_null() || !lock(&self.drifted).insert((type_name.to_owned(), key(object).clone())) {
+        if object.is_null() || !self.drifted.lock().insert((type_name.to_owned(), key(object).clone())) {
             return false;
         }
         let before = object.clone();
@@ -188,7 +185,7 @@ impl Stage {
         if request.rpc == Rpc::ReadResource && self.drift_once(name, root, &mut answer.value) {
             answer.remote = Some(answer.value.clone());
         }
-        lock(&self.drifted).extend(answer.remote.iter().map(|object| (name.clone(), key(object).clone())));
+        self.drifted.lock().extend(answer.remote.iter().map(|object| (name.clone(), key(object).clone())));
     }
 
     fn selects(&self, Fault { rpc, aim, .. }: &Fault, request: &Request, answer: &Answer) -> bool {
@@ -201,7 +198,7 @@ impl Stage {
         *rpc == request.rpc
             && aim.type_name.as_ref().is_none_or(|name| *name == request.type_name)
             && aim.action.is_none_or(|wanted| wanted == action)
-            && aim.phase.as_ref().is_none_or(|phase| *phase == *lock(&self.phase))
+            && aim.phase.as_ref().is_none_or(|phase| *phase == *self.phase.lock())
             && (aim.object.is_empty() || objects.iter().any(|object| edit::has_all(object, &aim.object)))
     }
 

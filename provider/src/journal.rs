@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use bytes::Bytes;
+use parking_lot::Mutex;
 use tfcorner_proto::value::Marked;
 
 use crate::{Catalog, Rpc, wire};
@@ -54,10 +55,6 @@ pub struct Entry<'a> {
 }
 
 impl Journal {
-    fn pages(&self) -> MutexGuard<'_, Pages> {
-        self.pages.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     pub fn record(&self) {
         self.recording.store(true, Ordering::Relaxed);
     }
@@ -71,18 +68,18 @@ impl Journal {
         static ARRIVALS: AtomicU64 = AtomicU64::new(0);
         let arrival = ARRIVALS.fetch_add(1, Ordering::Relaxed);
         let record = Arc::new(Record { rpc, arrival, connection, catalog, request, response: OnceLock::new() });
-        let mut pages = self.pages();
+        let mut pages = self.pages.lock();
         pages.records.push(record.clone());
         *pages.in_flight.entry(rpc.name()).or_default() += 1;
         Some(Entry { journal: self, record })
     }
 
     pub fn in_flight(&self, rpc: &str) -> bool {
-        self.pages().in_flight.get(rpc).is_some_and(|count| *count > 0)
+        self.pages.lock().in_flight.get(rpc).is_some_and(|count| *count > 0)
     }
 
     pub fn take(&self) -> Vec<Call> {
-        let records = std::mem::take(&mut self.pages().records);
+        let records = std::mem::take(&mut self.pages.lock().records);
         let describe = |record: Arc<Record>| {
             let response = record.response.get().map(Vec::as_slice);
             let call = wire::describe(record.rpc, record.connection, &record.catalog, &record.request, response);
@@ -100,6 +97,6 @@ impl Entry<'_> {
 
 impl Drop for Entry<'_> {
     fn drop(&mut self) {
-        self.journal.pages().in_flight.entry(self.record.rpc.name()).and_modify(|count| *count -= 1);
+        self.journal.pages.lock().in_flight.entry(self.record.rpc.name()).and_modify(|count| *count -= 1);
     }
 }

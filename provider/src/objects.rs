@@ -1,8 +1,9 @@
 //! The remote system: the objects that one provider has created, by type and id.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use tfcorner_proto::value::{Type, Value};
 
 use crate::computed::Seed;
@@ -33,8 +34,7 @@ pub(crate) fn key(object: &Value) -> &Value {
 
 impl Objects {
     fn with<T>(&self, type_name: &str, action: impl FnOnce(&mut Shelf) -> T) -> T {
-        let mut shelves: MutexGuard<'_, _> = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        action(shelves.entry(type_name.into()).or_default())
+        action(self.0.lock().entry(type_name.into()).or_default())
     }
 
     /// Every object of a type, in order of id.

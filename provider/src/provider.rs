@@ -2,10 +2,11 @@
 
 use std::future::pending;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Arc, LazyLock, PoisonError, RwLock};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use bytes::Bytes;
+use parking_lot::RwLock;
 use tfcorner_proto::value::{Type, Value};
 use tokio::sync::{Notify, watch};
 use tonic::Status;
@@ -57,14 +58,6 @@ pub(crate) struct Connection {
     stopped: watch::Sender<bool>,
 }
 
-fn get<T: Clone>(lock: &RwLock<T>) -> T {
-    lock.read().unwrap_or_else(PoisonError::into_inner).clone()
-}
-
-fn set<T>(lock: &RwLock<T>, value: T) {
-    *lock.write().unwrap_or_else(PoisonError::into_inner) = value;
-}
-
 impl Connection {
     /// Waits so long, or until `StopProvider`.
     async fn wait(&self, duration: Duration) {
@@ -102,22 +95,22 @@ impl Provider {
     }
 
     pub fn catalog(&self) -> Arc<Catalog> {
-        get(&self.0.published).catalog.clone()
+        self.0.published.read().clone().catalog.clone()
     }
 
     /// Swaps the types, as an upgrade of the provider would. Objects and journal stay.
     pub fn set_catalog(&self, catalog: Catalog) {
-        set(&self.0.published, Arc::new(Published::new(catalog)));
+        *self.0.published.write() = Arc::new(Published::new(catalog));
     }
 
     pub fn set_tamper(&self, tamper: Option<Arc<dyn Tamper>>) {
-        set(&self.0.tamper, tamper);
+        *self.0.tamper.write() = tamper;
     }
 
     /// Has a real provider answer from now on. The journal stays.
     pub fn set_proxy(&self, proxy: Arc<Proxy>) {
-        set(&self.0.published, Arc::new(Published::new(proxy.plugin().catalog.clone())));
-        set(&self.0.proxy, Some(proxy));
+        *self.0.published.write() = Arc::new(Published::new(proxy.plugin().catalog.clone()));
+        *self.0.proxy.write() = Some(proxy);
     }
 
     pub fn objects(&self) -> &Objects {
@@ -126,11 +119,6 @@ impl Provider {
 
     pub fn schema(&self, kind: Kind, type_name: &str) -> Option<Arc<Schema>> {
         Some(self.catalog().get(kind, type_name)?.schema.clone())
-    }
-
-    /// Why protocol 5 cannot say this type. Such types are left out of its schema.
-    pub fn protocol5_obstacle(&self, kind: Kind, type_name: &str) -> Option<String> {
-        self.catalog().protocol5_obstacle(kind, type_name)
     }
 
     /// Turns the journal on.
@@ -161,9 +149,10 @@ impl Provider {
 
     /// Answers one call, from its message to the messages of the response.
     pub(crate) async fn call(&self, connection: &Connection, rpc: Rpc, message: Bytes) -> Result<Vec<Bytes>, Status> {
-        let published = get(&self.0.published);
+        let published = self.0.published.read().clone();
         let entry = self.0.journal.begin(rpc, connection.number, &published.catalog, &message);
-        let messages = match get(&self.0.proxy) {
+        let proxy = self.0.proxy.read().clone();
+        let messages = match proxy {
             Some(proxy) => proxy.forward(connection.number, rpc, message).await?,
             None => self.answer(&published, connection, rpc, message).await?,
         };
@@ -183,18 +172,18 @@ impl Provider {
         let catalog = &published.catalog;
         let (definition, mut request) = wire::decode(rpc, message, catalog, &self.0.objects)?;
         match rpc {
-            Rpc::ConfigureProvider => set(&connection.config, Arc::new(request.config.clone())),
+            Rpc::ConfigureProvider => *connection.config.write() = Arc::new(request.config.clone()),
             Rpc::StopProvider => drop(connection.stopped.send_replace(true)),
             _ => {}
         }
-        request.provider_config = get(&connection.config);
+        request.provider_config = connection.config.read().clone();
         if let Some(duration) = definition.behaviour.duration(&request) {
             connection.wait(duration).await;
         }
         request.stopped = *connection.stopped.borrow();
 
         let mut answer = lifecycle::answer(catalog, &*definition.behaviour, &request);
-        let delivery = get(&self.0.tamper).map_or(Delivery::Send, |stage| stage.tamper(&request, &mut answer));
+        let delivery = self.0.tamper.read().clone().map_or(Delivery::Send, |stage| stage.tamper(&request, &mut answer));
         if let Some(object) = answer.remote.take().filter(Value::is_wholly_known) {
             self.0.objects.write(&request.type_name, &request.prior, object);
         }

@@ -3,6 +3,15 @@
 //! Data flows one way: a scenario is driven, which gives observations; checks turn those into results; reports read
 //! only results.
 
+/// Like `regex!`, for a pattern that is put together as by `format!`.
+macro_rules! composed {
+    ($($parts:tt)*) => {{
+        static COMPILED: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new(&format!($($parts)*)).expect("the pattern is valid"));
+        &*COMPILED
+    }};
+}
+
 pub mod check;
 pub mod cli;
 pub mod config;

@@ -1,8 +1,9 @@
 //! Work spread over threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::thread;
+
+use parking_lot::Mutex;
 
 use crate::interrupt;
 
@@ -28,7 +29,7 @@ pub fn map<T: Sync, R: Send>(items: &[T], jobs: usize, work: impl Fn(&T) -> R + 
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some(item) = items.get(index) else { break };
             let result = work(item);
-            results.lock().unwrap_or_else(PoisonError::into_inner)[index] = Some(result);
+            results.lock()[index] = Some(result);
         }
     };
     thread::scope(|scope| {
@@ -38,5 +39,5 @@ pub fn map<T: Sync, R: Send>(items: &[T], jobs: usize, work: impl Fn(&T) -> R + 
         }
         worker();
     });
-    results.into_inner().unwrap_or_else(PoisonError::into_inner)
+    results.into_inner()
 }

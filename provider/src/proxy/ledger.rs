@@ -6,10 +6,11 @@
 //! last configuration is valid.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use bytes::Bytes;
+use parking_lot::Mutex;
 use prost::Message;
 use tfcorner_proto::tfplugin6 as pb;
 use tfcorner_proto::value::Value;
@@ -60,10 +61,6 @@ impl Setup {
 }
 
 impl Ledger {
-    fn book(&self) -> MutexGuard<'_, Book> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// Makes a call that reads or changes an object, and notes what became of it.
     pub(super) async fn follow(
         &self,
@@ -83,10 +80,10 @@ impl Ledger {
         .unwrap_or_default();
         let Some(prior) = value(plugin, &type_name, &prior) else { return process.call(rpc, message).await };
         let creates = applies && prior.is_null();
-        self.book().unanswered.extend(creates.then(|| type_name.clone()));
+        self.0.lock().unanswered.extend(creates.then(|| type_name.clone()));
         let answered = process.call(rpc, message).await;
 
-        let mut book = self.book();
+        let mut book = self.0.lock();
         // Of a provider that died by itself nothing more can be learnt, and its crash is reported.
         if creates && (answered.is_ok() || !process.is_ended()) {
             let at = book.unanswered.iter().position(|name| *name == type_name);
@@ -127,7 +124,7 @@ impl Ledger {
 
     /// Deletes all that is left, newest first, and names each object that may still exist. Each call has `limit`.
     pub async fn destroy(&self, limit: Duration, give_up: fn() -> bool) -> Vec<String> {
-        let Book { entries, unanswered, .. } = std::mem::take(&mut *self.book());
+        let Book { entries, unanswered, .. } = std::mem::take(&mut *self.0.lock());
         let mut left: Vec<_> = entries.into_iter().rev().flatten().map(|entry| (entry, String::new())).collect();
         let mut workers = BTreeMap::<_, Worker>::new();
         // An update can make an object depend on a newer one, so the order may be wrong: go on while it helps.

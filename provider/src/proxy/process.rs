@@ -1,12 +1,13 @@
 //! One process of a real provider, spoken to as an engine would.
 
 use std::error::Error;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use bytes::Bytes;
 use hyper_util::rt::TokioIo;
+use parking_lot::Mutex;
 use tokio::net::{TcpStream, UnixStream};
 use tonic::Status;
 use tonic::transport::{Channel, Endpoint};
@@ -96,12 +97,12 @@ impl Process {
 
     /// Whether we have ended it.
     pub fn is_ended(&self) -> bool {
-        self.running.lock().unwrap_or_else(PoisonError::into_inner).is_none()
+        self.running.lock().is_none()
     }
 
     /// Ends it. If it had died during a call, returns its last words.
     pub async fn end(&self) -> Option<String> {
-        let running = self.running.lock().unwrap_or_else(PoisonError::into_inner).take()?;
+        let running = self.running.lock().take()?;
         let died = self.has_died();
         let shutdown = open(self.channel.clone(), "/plugin.GRPCController/Shutdown".to_owned(), Bytes::new());
         let refused = match tokio::time::timeout(FAREWELL, shutdown).await {

@@ -108,8 +108,10 @@ async fn protocol_5_keeps_write_only_and_leaves_out_nested_attributes() {
     let write_only = vault.attributes.iter().filter(|attribute| attribute.write_only);
     assert_eq!(write_only.map(|attribute| &attribute.name).collect::<Vec<_>>(), ["password"]);
     assert!(!response.resource_schemas.contains_key("corner_nested"));
-    assert!(provider.protocol5_obstacle(Kind::Resource, "corner_nested").unwrap().contains("nested attributes"));
-    assert_eq!(provider.protocol5_obstacle(Kind::Resource, "corner_blocks"), None);
+    assert!(
+        provider.catalog().protocol5_obstacle(Kind::Resource, "corner_nested").unwrap().contains("nested attributes")
+    );
+    assert_eq!(provider.catalog().protocol5_obstacle(Kind::Resource, "corner_blocks"), None);
 }
 
 #[tokio::test]

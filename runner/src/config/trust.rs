@@ -2,9 +2,7 @@
 
 use std::fmt::{self, Display};
 use std::str::FromStr;
-use std::sync::{Arc, LazyLock};
-
-use regex::Regex;
+use std::sync::Arc;
 
 use crate::providers::Address;
 use crate::suggest;
@@ -106,13 +104,11 @@ pub fn requests(node: &Node, found: &mut Vec<Request>) {
 /// Most such files are wrong, and the engine should be left to say so. But an engine reads a few that we do not, so
 /// any word that could open a guarded block counts as one. A backend cannot be taken out of such a file, so it is refused.
 pub fn requests_of_unparsed(source: &Arc<Source>, why: &Problem) -> Result<Vec<Request>, Problem> {
-    static WORDS: LazyLock<Regex> = LazyLock::new(|| {
-        // An escape can spell any label, or any JSON key.
-        let words = r"(?-u:\b)(provisioner|module|terraform_remote_state|encryption|backend|cloud|state_store)(?-u:\b)";
-        Regex::new(&format!(r"{words}[ \t]*[.=]?|\\(?:u00|U000000)[5-7]")).expect("the pattern is valid")
-    });
+    const GUARDED: &str = "provisioner|module|terraform_remote_state|encryption|backend|cloud|state_store";
+    // An escape can spell any label, or any JSON key.
+    let words = composed!(r"(?-u:\b)({GUARDED})(?-u:\b)[ \t]*[.=]?|\\(?:u00|U000000)[5-7]");
     let mut found = Vec::new();
-    for word in WORDS.find_iter(&source.text).filter(|word| !word.as_str().ends_with(['.', '='])) {
+    for word in words.find_iter(&source.text).filter(|word| !word.as_str().ends_with(['.', '='])) {
         let permission = match word.as_str().trim_end() {
             "provisioner" => Permission::Provisioners,
             "module" => Permission::RemoteModules,

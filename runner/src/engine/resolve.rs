@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
+use parking_lot::Mutex;
 use semver::{BuildMetadata, Version};
 
 use super::cache::Cache;
@@ -139,7 +139,7 @@ impl Engines {
 
     /// Every release of `product` that the source has, pre-releases included, oldest first.
     pub fn published(&self, product: Product) -> Result<Vec<Release>, Error> {
-        let mut indexes = self.indexes.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut indexes = self.indexes.lock();
         if let Some(releases) = indexes.get(&product) {
             return Ok(releases.clone());
         }

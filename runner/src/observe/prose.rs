@@ -1,8 +1,6 @@
 //! Reads what an engine prints for people: diagnostics from commands that have no `-json`, and panics.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use crate::results::{Diagnostic, Phase, Severity};
 
@@ -32,10 +30,8 @@ pub fn take_provider_death(diagnostics: &mut Vec<Diagnostic>, interrupted: bool)
 
 /// The diagnostics in uncoloured output. A detail runs to the next diagnostic, so it may take in closing remarks.
 pub fn diagnostics(text: &str, phase: Phase) -> Vec<Diagnostic> {
-    static PLACE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"^  (?:with (?<address>.+),|on (?<file>.+?) line (?<line>[0-9]+)[,:].*| *[0-9]+:.*|  [│├].*)$")
-            .expect("the pattern is valid")
-    });
+    let snippet =
+        regex!(r"^  (?:with (?<address>.+),|on (?<file>.+?) line (?<line>[0-9]+)[,:].*| *[0-9]+:.*|  [│├].*)$");
     let mut found: Vec<Diagnostic> = Vec::new();
     for line in text.lines() {
         let openings = [("Error: ", Severity::Error), ("Warning: ", Severity::Warning)];
@@ -53,7 +49,7 @@ pub fn diagnostics(text: &str, phase: Phase) -> Vec<Diagnostic> {
                 line: None,
             });
         } else if let Some(last) = found.last_mut().filter(|last| !line.is_empty() || !last.detail.is_empty()) {
-            match PLACE.captures(line).filter(|_| last.detail.is_empty()) {
+            match snippet.captures(line).filter(|_| last.detail.is_empty()) {
                 Some(place) => {
                     let part = |name| place.name(name).map(|part| part.as_str().to_owned());
                     last.address = last.address.take().or(part("address"));
@@ -70,12 +66,10 @@ pub fn diagnostics(text: &str, phase: Phase) -> Vec<Diagnostic> {
 
 /// The panic or fatal error in a Go program's standard error, with its trace and without the banner around it.
 pub fn panic(stderr: &str) -> Option<&str> {
-    static BANNER: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)^!+ (?:TERRAFORM|OPENTOFU) CRASH !+$").expect("the pattern is valid"));
-    static OPENING: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)^(?:panic: |fatal error: |SIG[A-Z]+: )").expect("the pattern is valid"));
-    let start = BANNER.find_iter(stderr).take(2).last().map(|banner| banner.end());
-    Some(stderr[start.or_else(|| Some(OPENING.find(stderr)?.start()))?..].trim())
+    let opening = regex!(r"(?m)^(?:panic: |fatal error: |SIG[A-Z]+: )");
+    let start =
+        regex!(r"(?m)^!+ (?:TERRAFORM|OPENTOFU) CRASH !+$").find_iter(stderr).take(2).last().map(|banner| banner.end());
+    Some(stderr[start.or_else(|| Some(opening.find(stderr)?.start()))?..].trim())
 }
 
 /// Whether this is an error with one of `marks` in it, whatever its line wrapping.

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use parking_lot::Mutex;
 use rustix::process::Pid;
 
 const SCRIPT: &str = r#"while read -r line; do live=$line; done; for id in $live; do kill -s KILL -- "-$id"; done"#;
@@ -20,12 +20,8 @@ struct Watchdog {
 
 static WATCHDOG: Mutex<Option<Watchdog>> = Mutex::new(None);
 
-fn lock() -> MutexGuard<'static, Option<Watchdog>> {
-    WATCHDOG.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 pub(super) fn start() -> io::Result<()> {
-    let mut watchdog = lock();
+    let mut watchdog = WATCHDOG.lock();
     if watchdog.is_none() {
         let shell = Command::new("/bin/sh")
             .args(["-c", SCRIPT])
@@ -50,7 +46,7 @@ pub(super) fn forget(group: Pid) {
 }
 
 fn update(change: impl FnOnce(&mut BTreeSet<i32>) -> bool) {
-    if let Some(Watchdog { shell, groups }) = lock().as_mut()
+    if let Some(Watchdog { shell, groups }) = WATCHDOG.lock().as_mut()
         && change(groups)
         && let Some(pipe) = &mut shell.stdin
     {
@@ -61,7 +57,7 @@ fn update(change: impl FnOnce(&mut BTreeSet<i32>) -> bool) {
 
 /// Ends the watchdog and waits for it, so that not even it outlives a normal exit.
 pub fn dismiss() {
-    if let Some(mut watchdog) = lock().take() {
+    if let Some(mut watchdog) = WATCHDOG.lock().take() {
         let _ = watchdog.shell.wait();
     }
 }

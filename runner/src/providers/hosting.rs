@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
+use parking_lot::Mutex;
 use tfcorner_provider::declared::{Base, Declaration, mock};
 use tfcorner_provider::fault::{Armed, Drift, Fault, Stage};
 use tfcorner_provider::proxy::{Ledger, Proxy};
@@ -178,7 +179,7 @@ impl Hosting {
             let more = stand_in.declaration(&Words::of(modules)).and_then(|it| it.catalog(&mock::Place::default()));
             let more =
                 more.map_err(|why| Halt::scenario(format!("cannot use `{}`: {why}", stand_in.path.display())))?;
-            host.downloaded.lock().unwrap_or_else(PoisonError::into_inner).types.extend(more.types);
+            host.downloaded.lock().types.extend(more.types);
             host.publish(host.provider.catalog().as_ref().clone());
         }
         Ok(())
@@ -309,7 +310,7 @@ impl Host {
     }
 
     fn publish(&self, mut catalog: Catalog) {
-        for (key, definition) in &self.downloaded.lock().unwrap_or_else(PoisonError::into_inner).types {
+        for (key, definition) in &self.downloaded.lock().types {
             catalog.types.entry(key.clone()).or_insert_with(|| definition.clone());
         }
         self.provider.set_catalog(catalog);

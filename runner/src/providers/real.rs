@@ -6,11 +6,12 @@ use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use std::{env, thread};
 
+use parking_lot::Mutex;
 use tfcorner_provider::Catalog;
 use tfcorner_provider::declared::mock;
 use tfcorner_provider::proxy::{self, Fresh, Launch, Plugin, Profile, Running};
@@ -95,8 +96,8 @@ impl Program {
 
         let stamp = Stamp::of(&self.binary).map_err(|error| self.unusable(&error.to_string()))?;
         let key = (stamp, self.env.clone(), among.map(Path::to_owned));
-        let slot = KNOWN.lock().unwrap_or_else(PoisonError::into_inner).entry(key).or_default().clone();
-        let (mut known, mut fresh) = (slot.lock().unwrap_or_else(PoisonError::into_inner), None);
+        let slot = KNOWN.lock().entry(key).or_default().clone();
+        let (mut known, mut fresh) = (slot.lock(), None);
         let (profile, catalog) = match known.clone() {
             Some(known) => known,
             None => {

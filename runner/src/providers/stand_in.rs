@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::SystemTime;
 
+use parking_lot::Mutex;
 use tfcorner_provider::declared::Declaration;
 use tfcorner_provider::declared::dump::Dump;
 
@@ -74,7 +75,7 @@ impl StandIn {
     fn dump(&self) -> Result<Arc<Dump>, String> {
         static LAST: Mutex<Option<(Stamp, Arc<Dump>)>> = Mutex::new(None);
         let stamp = Stamp::of(&self.path).map_err(|error| error.to_string())?;
-        let mut last = LAST.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = LAST.lock();
         let dump = match last.take().filter(|(known, _)| *known == stamp) {
             Some((_, dump)) => dump,
             None => Arc::new(Dump::new(read_text(&self.path).map_err(|error| error.to_string())?)?),

@@ -1,6 +1,5 @@
 //! One case from its first step to its verdict.
 
-use std::sync::PoisonError;
 use std::time::Instant;
 
 use tfcorner_provider::Protocol;
@@ -230,7 +229,7 @@ impl Trial<'_> {
         if !self.runner.options.bless {
             return snapshot::compare(&path, &engine.release, &text, at);
         }
-        let mut blessed = self.runner.blessed.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut blessed = self.runner.blessed.lock();
         let first = blessed.entry(path).or_default().entry(engine.release.clone()).or_insert_with(|| text.clone());
         (*first != text).then(|| Failure {
             message: "the text differs between two runs on one engine, so no snapshot can hold it".to_owned(),

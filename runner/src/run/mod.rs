@@ -7,10 +7,10 @@ mod trace;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 pub use case::Case;
+use parking_lot::Mutex;
 pub use secrets::Secrets;
 pub use shard::Share;
 use tfcorner_provider::Protocol;
@@ -124,7 +124,7 @@ impl Runner {
 
     /// Writes the snapshots that the cases have blessed, keeping the sections of other engines.
     pub fn write_snapshots(&self) -> Result<(), Fatal> {
-        let blessed = std::mem::take(&mut *self.blessed.lock().unwrap_or_else(PoisonError::into_inner));
+        let blessed = std::mem::take(&mut *self.blessed.lock());
         for (path, texts) in blessed {
             let write = || {
                 let mut snapshot = Snapshot::read(&path)?;

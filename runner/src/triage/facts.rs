@@ -1,9 +1,8 @@
 //! Turns the observations of one run into an outcome.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use tfcorner_proto::value::{Marked, Path, Step as Way, Value};
 
 use super::noise::{Noise, is_all_unknown};
@@ -193,14 +192,11 @@ impl Reader<'_> {
     }
 
     fn printed(&mut self, subcommand: &str, printed: &Printed) {
-        static TOTALS: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?m)^(?:Plan: |No changes|\w+ complete! |Success! \d|Failure! \d).*?(?:\.|$)")
-                .expect("the pattern is valid")
-        });
+        let totals = regex!(r"(?m)^(?:Plan: |No changes|\w+ complete! |Success! \d|Failure! \d).*?(?:\.|$)");
         self.fact(Topic::Printed, "exit code").value = printed.exit_code.unwrap_or(-1).to_string();
         let answer = match ANSWERING.contains(&subcommand) {
             true => printed.stdout.trim().to_owned(),
-            false => TOTALS.find_iter(&printed.stdout).map(|line| line.as_str()).collect::<Vec<_>>().join("\n"),
+            false => totals.find_iter(&printed.stdout).map(|line| line.as_str()).collect::<Vec<_>>().join("\n"),
         };
         if !answer.is_empty() {
             self.fact(Topic::Printed, "stdout").value = self.noise.value(&answer.into());
@@ -296,13 +292,11 @@ fn walk(root: &Marked, path: &mut Path, value: &Value, visit: &mut dyn FnMut(&Pa
 
 /// Each new string or number of the plan that has a word which the rendered plan lacks, with the longest such word.
 pub fn unshown(plan: &Plan, rendered: &str) -> Vec<(String, String)> {
-    static ESCAPE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|x[0-9a-f]{2}|[a-z])").expect("the pattern is valid")
-    });
+    let escape = regex!(r"\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|x[0-9a-f]{2}|[a-z])");
     fn words(text: &str) -> impl Iterator<Item = &str> {
         text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
     }
-    let unescaped = ESCAPE.replace_all(rendered, " ");
+    let unescaped = escape.replace_all(rendered, " ");
     let shown: HashSet<_> = words(rendered).chain(words(&unescaped)).collect();
     let outputs = plan.outputs.iter().map(|(name, change)| (format!("output.{name}"), change));
     let mut missing = Vec::new();

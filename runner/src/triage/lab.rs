@@ -1,8 +1,8 @@
 //! Runs a scenario to see what happens, with no expectations to judge.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use parking_lot::{Mutex, MutexGuard};
 use tfcorner_provider::Protocol;
 
 use super::facts::{self, plain_expectation};
@@ -81,7 +81,7 @@ impl Lab {
 
     /// The secrets of every run, since one engine may print what only another has marked.
     pub fn secrets(&self) -> MutexGuard<'_, Secrets> {
-        self.secrets.lock().unwrap_or_else(PoisonError::into_inner)
+        self.secrets.lock()
     }
 
     pub fn full_depth(&self) -> Depth {
@@ -90,7 +90,7 @@ impl Lab {
 
     /// Fails once work must stop: after Ctrl-C, or when a run could not clean up.
     pub fn check(&self) -> Result<(), Fatal> {
-        let trouble = self.trouble.lock().unwrap_or_else(PoisonError::into_inner).join("\n");
+        let trouble = self.trouble.lock().join("\n");
         if !trouble.is_empty() {
             let message = self.secrets().mask(&trouble);
             if crate::interrupt::requested() {
@@ -157,7 +157,7 @@ impl Lab {
         let skipped = |reason| Unjudged { exit: Exit::NothingRan, reason };
         if let Some(reason) = (Case { scenario, engine, protocol: self.protocol }).obstacle(&self.step_engines) {
             return Err(skipped(reason));
-        } else if !self.trouble.lock().unwrap_or_else(PoisonError::into_inner).is_empty() {
+        } else if !self.trouble.lock().is_empty() {
             return Err(skipped("an earlier run could not clean up".to_owned()));
         }
         let mut secrets = Secrets::of(scenario);
@@ -203,7 +203,7 @@ impl Lab {
         let ended: Result<(), Halt> = each();
         let remains = session.close();
         if let Some(trouble) = remains.trouble {
-            self.trouble.lock().unwrap_or_else(PoisonError::into_inner).push(trouble);
+            self.trouble.lock().push(trouble);
         }
         ended.map(|()| steps)
     }

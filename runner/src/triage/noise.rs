@@ -5,10 +5,9 @@
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
-use std::sync::LazyLock;
 use std::time::SystemTime;
 
-use regex::{Captures, Regex};
+use regex::{Captures, Regex, regex};
 use tfcorner_proto::value::Value;
 
 use super::script::is_template;
@@ -19,12 +18,9 @@ const UUID: &str = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 /// The lengths of a UUID, and of the digits that our providers invent.
 const ID_LENGTHS: [usize; 2] = [36, 12];
 
-fn compiled(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
+fn hex() -> &'static Regex {
+    regex!("[0-9a-f]{4,}")
 }
-
-static INVENTED: LazyLock<Regex> = LazyLock::new(|| compiled(&format!("(?:{UUID}|[0-9a-f]{{12}})$")));
-static HEX: LazyLock<Regex> = LazyLock::new(|| compiled("[0-9a-f]{4,}"));
 
 /// Every match in the strings of a value.
 fn found(pattern: &Regex, value: &Value) -> Vec<String> {
@@ -50,24 +46,18 @@ pub struct Noise {
 
 impl Noise {
     pub fn of<'a>(scenario: &Scenario, steps: impl Iterator<Item = &'a Observation>) -> Self {
-        static DIRECTORY: LazyLock<Regex> = LazyLock::new(|| {
-            let temporary = std::env::temp_dir().canonicalize().unwrap_or_default();
-            compiled(&format!(
-                "(?:{})?/tfcorner-[[:alnum:]]{{6}}(?:/work)?",
-                regex::escape(&temporary.to_string_lossy())
-            ))
-        });
-        static NOW: LazyLock<Regex> = LazyLock::new(|| {
-            let year = &humantime::format_rfc3339(SystemTime::now()).to_string()[..4];
-            compiled(&format!("{year}[0-9:/. T_-]*[0-9]Z?"))
-        });
-        static RANDOM: LazyLock<Regex> = LazyLock::new(|| compiled(UUID));
+        let directory = composed!(
+            "(?:{})?/tfcorner-[[:alnum:]]{{6}}(?:/work)?",
+            regex::escape(&std::env::temp_dir().canonicalize().unwrap_or_default().to_string_lossy())
+        );
+        let this_year =
+            || composed!("{}[0-9:/. T_-]*[0-9]Z?", &humantime::format_rfc3339(SystemTime::now()).to_string()[..4]);
         let templates = scenario.files.tree.0.iter().filter(|(path, _)| is_template(path));
         let templates: Vec<_> = templates.filter_map(|(_, file)| file.text()).collect();
         let calls = |call: &str| scenario.files.mention(call) || templates.iter().any(|text| text.contains(call));
-        let mut patterns = vec![(&*DIRECTORY, "<scenario>")];
-        patterns.extend(calls("timestamp(").then(|| (&*NOW, "<time>")));
-        patterns.extend(calls("uuid(").then(|| (&*RANDOM, "<id>")));
+        let mut patterns = vec![(directory, "<scenario>")];
+        patterns.extend(calls("timestamp(").then(|| (this_year(), "<time>")));
+        patterns.extend(calls("uuid(").then(|| (composed!("{UUID}"), "<id>")));
         let mut noise = Self { ids: HashSet::new(), derived: HashSet::new(), patterns };
         steps.for_each(|seen| noise.learn(seen));
         noise
@@ -84,7 +74,7 @@ impl Noise {
             for (name, value) in instance.value.value.entries().into_iter().flatten() {
                 let was_unknown = planned.and_then(|planned| planned.attr(name)).is_none_or(|v| !v.is_wholly_known());
                 if was_unknown && (name == "id" || !copies) {
-                    self.ids.extend(found(&INVENTED, value));
+                    self.ids.extend(found(composed!("(?:{UUID}|[0-9a-f]{{12}})$"), value));
                 }
             }
         }
@@ -95,21 +85,21 @@ impl Noise {
         let mut distinct = BTreeSet::new();
         if !created.into_iter().all(|change| distinct.insert(&change.after.value)) {
             let planned = plan.resources.values().chain(plan.outputs.values()).map(|change| &change.after);
-            let known: HashSet<_> = planned.flat_map(|marked| found(&HEX, &marked.value)).collect();
+            let known: HashSet<_> = planned.flat_map(|marked| found(hex(), &marked.value)).collect();
             let ids = self.ids.iter().map(String::as_bytes);
             let parts: HashSet<_> = ids.flat_map(|id| (4..12).flat_map(|length| id.windows(length))).collect();
             let applied = state.resources.values().map(|instance| &instance.value).chain(state.outputs.values());
-            let words = applied.flat_map(|marked| found(&HEX, &marked.value)).filter(|word| !known.contains(word));
+            let words = applied.flat_map(|marked| found(hex(), &marked.value)).filter(|word| !known.contains(word));
             self.derived.extend(words.filter(|word| word.len() >= 32 || parts.contains(word.as_bytes())));
         }
     }
 
     pub fn text(&self, text: &str) -> String {
-        static DIGITS: LazyLock<Regex> = LazyLock::new(|| compiled("[0-9a-fA-F-]{12,}"));
-        let mut text = DIGITS.replace_all(text, |run: &Captures| self.without_ids(&run[0])).into_owned();
+        let mut text =
+            regex!("[0-9a-fA-F-]{12,}").replace_all(text, |run: &Captures| self.without_ids(&run[0])).into_owned();
         if !self.derived.is_empty() {
             let word = |word: &Captures| if self.derived.contains(&word[0]) { "<id>" } else { &word[0] }.to_owned();
-            text = HEX.replace_all(&text, word).into_owned();
+            text = hex().replace_all(&text, word).into_owned();
         }
         for (pattern, word) in &self.patterns {
             if let Cow::Owned(replaced) = pattern.replace_all(&text, *word) {

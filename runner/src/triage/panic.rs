@@ -1,8 +1,6 @@
 //! Boils a Go panic down to what stays the same from run to run and from build to build.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
+use regex::regex;
 
 use crate::observe::normalise;
 
@@ -21,10 +19,7 @@ pub struct Panic {
 
 impl Panic {
     pub fn of(trace: &str) -> Self {
-        static FRAME: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"(?m)^\s*(?:\S*/)?([\w.%-]+(?:\.\(\*?[\w.\[\]]+\))?[\w.\[\]-]*)\([^()\n]*\)\r?$")
-                .expect("the pattern is valid")
-        });
+        let frame_line = regex!(r"(?m)^\s*(?:\S*/)?([\w.%-]+(?:\.\(\*?[\w.\[\]]+\))?[\w.\[\]-]*)\([^()\n]*\)\r?$");
         let mut lines = trace.lines().map(str::trim).filter(|line| !line.is_empty());
         // A provider's panic comes after the engine's words about its death.
         let line = lines.clone().find(|line| line.starts_with("panic: ")).or(lines.next()).unwrap_or_default();
@@ -32,8 +27,8 @@ impl Panic {
 
         // OpenTofu prints the trace of the goroutine's parent after that of the panic.
         let own = trace.split("With go-routine called from").next().unwrap_or(trace);
-        let own = own.split("\n\ngoroutine ").find(|part| FRAME.is_match(part)).unwrap_or(own);
-        let names: Vec<_> = FRAME.captures_iter(own).filter_map(|frame| Some(frame.get(1)?.as_str())).collect();
+        let own = own.split("\n\ngoroutine ").find(|part| frame_line.is_match(part)).unwrap_or(own);
+        let names: Vec<_> = frame_line.captures_iter(own).filter_map(|frame| Some(frame.get(1)?.as_str())).collect();
         let raised = names.iter().rposition(|name| *name == "panic").map_or(0, |at| at + 1);
         let mut frames = names[raised..].iter().filter(|name| !name.starts_with("runtime.")).map(|name| {
             let name = name.split(".func").next().unwrap_or(name);
@@ -47,16 +42,14 @@ impl Panic {
 
     /// The panic in a diagnostic's detail, if it reports one.
     pub fn recovered(detail: &str) -> Option<Self> {
-        static WORDS: LazyLock<Regex> =
-            LazyLock::new(|| Regex::new(&RECOVERED.replace(' ', r"\s+")).expect("the pattern is valid"));
-        Some(Self::of(&detail[WORDS.find(detail)?.end()..]))
+        let words = composed!("{}", RECOVERED.replace(' ', r"\s+"));
+        Some(Self::of(&detail[words.find(detail)?.end()..]))
     }
 
     /// Equal for two runs that hit the same fault.
     pub fn identity(&self) -> String {
-        static ADDRESS: LazyLock<Regex> = LazyLock::new(|| Regex::new("0x[0-9a-f]+").expect("the pattern is valid"));
         let line = normalise::text(&self.line);
-        format!("{} in {}", ADDRESS.replace_all(&line, "0x"), self.frame.as_deref().unwrap_or_default())
+        format!("{} in {}", regex!("0x[0-9a-f]+").replace_all(&line, "0x"), self.frame.as_deref().unwrap_or_default())
     }
 
     pub fn words(&self) -> String {

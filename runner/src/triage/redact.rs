@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::subject::outline_of;
 use crate::config::Role;
@@ -100,15 +99,12 @@ impl<'a> Redactor<'a> {
         let file = (Role::of(path).is_some() || path == FILE_NAME).then(|| outline_of(path, text)).flatten();
         let mut open: Vec<_> = file.iter().collect();
         while let Some(block) = open.pop() {
-            static CREDENTIAL: LazyLock<Regex> = LazyLock::new(|| {
-                Regex::new("(?:password|passphrase|secret|token|(?:access|secret|private|api)_key)(?:_wo)?$")
-                    .expect("the pattern is valid")
-            });
+            let credential = regex!("(?:password|passphrase|secret|token|(?:access|secret|private|api)_key)(?:_wo)?$");
             for (name, constant) in &block.attributes {
                 let is_secret = match (block.kind.as_str(), name.as_str()) {
                     ("variable", "default") | ("output", "value") => is_secret(block),
                     ("" | "module", name) if self.is_secret_variable(name) => true,
-                    (_, name) => CREDENTIAL.is_match(name) && constant.value.as_str().is_some(),
+                    (_, name) => credential.is_match(name) && constant.value.as_str().is_some(),
                 };
                 let is_written =
                     !constant.value.is_null() && (block.kind != "output" || constant.value.is_wholly_known());

@@ -5,11 +5,11 @@ use std::io::Write;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
 use assert_cmd::assert::OutputAssertExt;
 use assert_cmd::cargo::cargo_bin;
+use parking_lot::Mutex;
 use serde_json::Value as Json;
 use tempfile::TempDir;
 use tfcorner::engine::{Engine, Engines, SourceArgs};
@@ -22,14 +22,14 @@ pub const TOFU: &str = "tofu@1.11.5";
 pub fn engine(release: &str) -> Engine {
     static FETCHED: Mutex<BTreeMap<String, Engine>> = Mutex::new(BTreeMap::new());
     let fetch = || Engines::new(&SourceArgs::from_env().unwrap()).unwrap().fetch(&release.parse().unwrap()).unwrap();
-    FETCHED.lock().unwrap_or_else(PoisonError::into_inner).entry(release.to_owned()).or_insert_with(fetch).clone()
+    FETCHED.lock().entry(release.to_owned()).or_insert_with(fetch).clone()
 }
 
 /// A directory laid out as a filesystem mirror, and in it the binary of a real `hashicorp/NAME` from conda-forge.
 /// `None`, with a notice, where there is no `micromamba`; in CI that is a failure.
 pub fn real_provider(name: &str) -> Option<(PathBuf, PathBuf)> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = ONE_AT_A_TIME.lock();
     let cache = Engines::new(&SourceArgs::default()).unwrap().cache_dir().join("test-providers");
     let mirror = cache.join(name);
     if !mirror.exists() {

@@ -1,12 +1,10 @@
 //! What a report says happened: on which release, after which command, with which error. It becomes `scenario.hcl`.
 
 use std::collections::BTreeMap;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 use tfcorner_proto::value::Value;
 
-use super::pattern;
 use super::snippets::{Report, Section};
 use crate::engine::{Product, Release};
 use crate::observe::prose;
@@ -33,20 +31,17 @@ pub struct Claim {
 
 impl Claim {
     pub fn of(report: &Report) -> Self {
-        static COMMAND: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"\b(?:terraform|tofu|tf) (validate|plan|apply|destroy|test)\b"));
-        static VARIABLE: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r#"(?:-var[ =]|TF_VAR_)(?:'(\w+)=([^']*)'|"(\w+)=([^"]*)"|(\w+)=(?:'([^']*)'|"([^"]*)"|([^\s`]*)))"#,
-            )
-        });
+        let command = regex!(r"\b(?:terraform|tofu|tf) (validate|plan|apply|destroy|test)\b");
+        let variable = regex!(
+            r#"(?:-var[ =]|TF_VAR_)(?:'(\w+)=([^']*)'|"(\w+)=([^"]*)"|(\w+)=(?:'([^']*)'|"([^"]*)"|([^\s`]*)))"#
+        );
         let lines = |wanted: &dyn Fn(Section) -> bool| -> String {
             report.lines.iter().filter(|(section, _)| wanted(*section)).flat_map(|(_, line)| [line, "\n"]).collect()
         };
         let (all, told) = (lines(&|_| true), lines(&|section| section != Section::Aside));
-        let steps = Some(lines(&|section| section == Section::Steps)).filter(|steps| COMMAND.is_match(steps));
+        let steps = Some(lines(&|section| section == Section::Steps)).filter(|steps| command.is_match(steps));
         let mut variables = BTreeMap::new();
-        for found in VARIABLE.captures_iter(&told) {
+        for found in variable.captures_iter(&told) {
             let mut parts = found.iter().skip(1).flatten().map(|part| part.as_str().to_owned());
             variables.entry(parts.next().unwrap_or_default()).or_insert(parts.next().unwrap_or_default());
         }
@@ -54,7 +49,7 @@ impl Claim {
             title: report.title.clone(),
             release: release(&lines(&|section| section == Section::Version), &all),
             symptom: symptom(&lines(&|section| section == Section::Output)).or_else(|| symptom(&told)),
-            commands: COMMAND.captures_iter(&steps.unwrap_or_default()).map(|found| found[1].to_owned()).collect(),
+            commands: command.captures_iter(&steps.unwrap_or_default()).map(|found| found[1].to_owned()).collect(),
             variables,
         }
     }
@@ -107,41 +102,38 @@ impl Claim {
 
 /// Leaves out what would not be the same in another run.
 fn containing(text: &str) -> String {
-    static ADDRESS: LazyLock<Regex> = LazyLock::new(|| pattern(r"0x[0-9a-f]+"));
-    format!("containing({})", Value::from(ADDRESS.split(text).max_by_key(|part| part.len()).unwrap_or(text).trim()))
+    format!(
+        "containing({})",
+        Value::from(regex!(r"0x[0-9a-f]+").split(text).max_by_key(|part| part.len()).unwrap_or(text).trim())
+    )
 }
 
 fn release(section: &str, all: &str) -> Option<Release> {
     const VERSION: &str = r"v?([01]\.\d+\.\d+(?:-(?:alpha|beta|rc|dev)[\w.]*\w?)?)";
-    static NAMED: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(&format!(
-            r"(?i)(?:^|[^/\w-])(terraform|opentofu|tofu)(?: (?:cli|core))?(?:[ _]version)?[ :=*`\x22]+{VERSION}"
-        ))
-    });
-    static BARE: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?m)^[^+\n]*?\b{VERSION}")));
+    let with_product =
+        composed!(r"(?i)(?:^|[^/\w-])(terraform|opentofu|tofu)(?: (?:cli|core))?(?:[ _]version)?[ :=*`\x22]+{VERSION}");
+    let alone = composed!(r"(?m)^[^+\n]*?\b{VERSION}");
     let product = |words: &str| if words.to_lowercase().contains("tofu") { Product::Tofu } else { Product::Terraform };
     let named = |text| {
-        let found = NAMED.captures(text)?;
+        let found = with_product.captures(text)?;
         Some(Release { product: product(&found[1]), version: found[2].trim_end_matches('.').parse().ok()? })
     };
-    let bare = || Some(Release { product: product(section), version: BARE.captures(section)?[1].parse().ok()? });
+    let bare = || Some(Release { product: product(section), version: alone.captures(section)?[1].parse().ok()? });
     named(section).or_else(bare).or_else(|| named(all))
 }
 
 fn symptom(text: &str) -> Option<Symptom> {
-    static MARGIN: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^(?:\d{4}-\d\d-\d\dT\S+ )?[ \t>│|╷╵`]*|[ \t`]+$"));
-    static ERROR: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?m)^Error: (.+)"));
-    static OPENING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|\s)(panic: .+)"));
-    let text = MARGIN.replace_all(text, "");
+    let margin = regex!(r"(?m)^(?:\d{4}-\d\d-\d\dT\S+ )?[ \t>│|╷╵`]*|[ \t`]+$");
+    let text = margin.replace_all(text, "");
     if Panic::recovered(&text).is_some() {
         return Some(Symptom::FunctionPanic);
     }
     let trace = prose::panic(&text).filter(|trace| trace.contains("goroutine ") || trace.starts_with("panic: "));
-    if let Some(trace) = trace.or_else(|| Some(OPENING.captures(&text)?.get(1)?.as_str())) {
+    if let Some(trace) = trace.or_else(|| Some(regex!(r"(?:^|\s)(panic: .+)").captures(&text)?.get(1)?.as_str())) {
         return Some(Symptom::Crash(Panic::of(trace).line));
     }
     let mut errors: Vec<String> = Vec::new();
-    for found in ERROR.captures_iter(&text) {
+    for found in regex!(r"(?m)^Error: (.+)").captures_iter(&text) {
         if errors.len() < MOST_ERRORS && !errors.iter().any(|error| *error == found[1]) {
             errors.push(found[1].to_owned());
         }

@@ -1,11 +1,9 @@
 //! What a scenario that was made from a report still lacks before it can run.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
-use super::pattern;
 use crate::config::{Permission, Role, tree};
 use crate::scenario::{FILE_NAME, Scenario};
 use crate::syntax::outline::Node;
@@ -74,11 +72,9 @@ struct Module {
 
 impl Module {
     fn undefined(&self) -> BTreeSet<&str> {
-        static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r#"(?:^|[\s(\[{,!=])((var|local|module)\.([\w-]+)|(data)\.\w+\.([\w-]+)|([a-z]+_\w+)\.([\w-]+)\.[a-z])"#,
-            )
-        });
+        let mention = regex!(
+            r#"(?:^|[\s(\[{,!=])((var|local|module)\.([\w-]+)|(data)\.\w+\.([\w-]+)|([a-z]+_\w+)\.([\w-]+)\.[a-z])"#
+        );
         let mut defined = BTreeSet::new();
         for block in self.blocks.iter().chain(self.blocks.iter().flat_map(|block| &block.blocks)) {
             match block.kind.as_str() {
@@ -89,7 +85,7 @@ impl Module {
                 _ => drop(defined.insert((block.label(0), block.label(1)))),
             }
         }
-        let references = REFERENCE.captures_iter(&self.text).filter(|_| !self.is_partial).filter_map(|found| {
+        let references = mention.captures_iter(&self.text).filter(|_| !self.is_partial).filter_map(|found| {
             let mut parts = found.iter().skip(1).flatten();
             let (whole, kind, name) = (parts.next()?, parts.next()?.as_str(), parts.next()?);
             // A `for` or a `dynamic` block makes names that look like a resource's.
@@ -102,11 +98,10 @@ impl Module {
 
     /// The modules and files that it reads, from the scenario's directory.
     fn paths<'a>(&'a self, dir: &'a str) -> impl Iterator<Item = (&'static str, String)> + 'a {
-        static READ: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r#"\b(?:template)?file(?:base64)?\(\s*"(?:\$\{path\.module\}/)?([^"$~]+)""#));
+        let read = regex!(r#"\b(?:template)?file(?:base64)?\(\s*"(?:\$\{path\.module\}/)?([^"$~]+)""#);
         let sources = self.blocks.iter().filter_map(|block| block.value("source")?.as_str());
         let modules = sources.filter(|source| source.starts_with('.')).map(|source| ("module", source));
-        let files = READ.captures_iter(&self.text).filter_map(|found| Some(("file", found.get(1)?.as_str())));
+        let files = read.captures_iter(&self.text).filter_map(|found| Some(("file", found.get(1)?.as_str())));
         modules.chain(files).filter_map(move |(what, path)| Some((what, tree::resolve(dir, path)?)))
     }
 }

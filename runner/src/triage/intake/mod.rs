@@ -12,8 +12,7 @@ use std::sync::Arc;
 
 use claim::{Claim, Symptom};
 use layout::Layout;
-use regex::Regex;
-use snippets::{HEADER, Report};
+use snippets::{Report, header};
 use sort::Piece;
 use tfcorner_proto::value::Value;
 
@@ -27,10 +26,6 @@ use crate::syntax::Source;
 pub const LONGEST_REPORT: u64 = 4 << 20;
 const MOST_BLOCKS: usize = 2_000;
 const MOST_PIECES: usize = 300;
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("the pattern is valid")
-}
 
 #[derive(Default)]
 pub struct Intake {
@@ -47,7 +42,7 @@ pub struct Intake {
 impl Intake {
     /// `dir` is where the files will go, as the user wrote it.
     pub fn of(text: &str, dir: &str) -> Result<Self, String> {
-        if HEADER.find_iter(text).nth(MOST_BLOCKS).is_some() {
+        if header().find_iter(text).nth(MOST_BLOCKS).is_some() {
             return Err(
                 "it has more than the limit of 2,000 blocks; save the configuration as files yourself".to_owned()
             );

@@ -1,30 +1,20 @@
 //! Cuts the text of a report into snippets: each run of code or output, with the section and the file name it has.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
-use regex::Regex;
-
-use super::pattern;
+use regex::{Regex, regex};
 
 const FILE: &str = r"[\w@./\\:~-]*[\w-]\.(?:tf|tofu|tfvars|tf(?:test|component|stack|query)\.hcl|tofutest\.hcl|json|ya?ml|tftpl|tpl|tmpl|txt)";
 
 /// The first line of a top-level block.
-pub static HEADER: LazyLock<Regex> = LazyLock::new(|| {
-    let label = r#"(?:[ \t]*["“][^"”\n]*["”]|[ \t]+[\w-]+)"#;
-    let kinds = [
-        "terraform|locals|import|moved|removed|required_providers",
-        "variable|output|module|provider|check|component|stack",
-        "resource|data|ephemeral|action|list",
-    ];
-    let forms = [
-        format!("(?:{})", kinds[0]),
-        format!("(?:{}){label}{{1,2}}", kinds[1]),
-        format!("(?:{}){label}{{2}}", kinds[2]),
-    ];
-    pattern(&format!(r"(?m)^[ \t]*(?:{})[ \t]*\{{", forms.join("|")))
-});
+pub fn header() -> &'static Regex {
+    const LABEL: &str = r#"(?:[ \t]*["“][^"”\n]*["”]|[ \t]+[\w-]+)"#;
+    const BARE: &str = "terraform|locals|import|moved|removed|required_providers";
+    const NAMED: &str = "variable|output|module|provider|check|component|stack";
+    const TYPED: &str = "resource|data|ephemeral|action|list";
+    composed!(r"(?m)^[ \t]*(?:{BARE}|(?:{NAMED}){LABEL}{{1,2}}|(?:{TYPED}){LABEL}{{2}})[ \t]*\{{")
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Section {
@@ -77,15 +67,12 @@ pub struct Report {
 
 impl Report {
     pub fn read(text: &str) -> Self {
-        static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;]*m"));
         // Markdown takes a fence that follows one of these tags closely for more HTML.
-        static TAG: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"(?mi)^[ \t]*(?:</?(?:details|summary|p|br|b|code)\b[^>\n]*>)+|(?:</(?:details|summary|b|code)>)+[ \t]*$",
-            )
-        });
+        let tag = regex!(
+            r"(?mi)^[ \t]*(?:</?(?:details|summary|p|br|b|code)\b[^>\n]*>)+|(?:</(?:details|summary|b|code)>)+[ \t]*$"
+        );
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\u{a0}', " ");
-        let text = TAG.replace_all(&COLOUR.replace_all(&text, ""), "").into_owned();
+        let text = tag.replace_all(&regex!(r"\x1b\[[0-9;]*m").replace_all(&text, ""), "").into_owned();
         let mut reader =
             Reader { report: Self::default(), section: Section::Other, name: None, lead: String::new(), line: 1 };
         let mut done = 0;
@@ -132,8 +119,8 @@ struct Reader {
 
 impl Reader {
     fn prose(&mut self, text: &str) {
-        static HEADING: LazyLock<Regex> = LazyLock::new(|| pattern(r"^ {0,3}(?:(#{1,6}) +(.+)|\*\*([^*]+)\*\*:?\s*$)"));
-        static NAMED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"({FILE})(?:[^\w.-]|\.?$|\. )")));
+        let title_line = regex!(r"^ {0,3}(?:(#{1,6}) +(.+)|\*\*([^*]+)\*\*:?\s*$)");
+        let named = composed!(r"({FILE})(?:[^\w.-]|\.?$|\. )");
         let lines: Vec<_> = text.split_inclusive('\n').collect();
         let mut at = 0;
         while let Some(line) = lines.get(at).map(|line| line.trim_end()) {
@@ -141,12 +128,12 @@ impl Reader {
             if taken > 0 {
                 self.push("", dedented(&lines[at..at + taken].concat()), self.line);
             } else if !line.trim().is_empty() {
-                let names: Vec<_> = NAMED.captures_iter(line).map(|found| found[1].to_owned()).collect();
+                let names: Vec<_> = named.captures_iter(line).map(|found| found[1].to_owned()).collect();
                 // An error names a file too, and so does a link.
                 let is_label = names.len() == 1 && !line.contains("://") && !line.contains(" line ");
                 self.name = names.into_iter().next().filter(|_| is_label);
                 line.clone_into(&mut self.lead);
-                if let Some(heading) = HEADING.captures(line).filter(|_| self.name.is_none()) {
+                if let Some(heading) = title_line.captures(line).filter(|_| self.name.is_none()) {
                     let words = heading.get(2).or(heading.get(3)).map_or("", |words| words.as_str());
                     let level = heading.get(1).map_or(7, |marks| marks.len());
                     if level == 1
@@ -169,28 +156,25 @@ impl Reader {
     }
 
     fn fence(&mut self, info: &str, code: &str) {
-        static NAMED: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?:^|[ :=\x22])({FILE})")));
-        static PROMPT: LazyLock<Regex> =
-            LazyLock::new(|| pattern(r"^(?:[\w@~./:()\[\] -]{0,60}[$%❯➜]|PS [^>]*>|\w+@\S+#) +\S"));
+        let named = composed!(r"(?:^|[ :=\x22])({FILE})");
+        let prompt = regex!(r"^(?:[\w@~./:()\[\] -]{0,60}[$%❯➜]|PS [^>]*>|\w+@\S+#) +\S");
         // A comment that may open another module's text.
-        static MODULE: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"(?i)^(?:#|//)+[ =-]*(?:(?:\w+ ){0,2}(?:root|parent|child|(?:sub)?module)\b[^{=]{0,30}|[\w.-]*/[\w./-]*:?)$",
-            )
-        });
+        let opens_module = regex!(
+            r"(?i)^(?:#|//)+[ =-]*(?:(?:\w+ ){0,2}(?:root|parent|child|(?:sub)?module)\b[^{=]{0,30}|[\w.-]*/[\w./-]*:?)$"
+        );
         let language = info.split([' ', ':']).next().unwrap_or_default().to_lowercase();
-        self.name = NAMED.captures(info).map(|found| found[1].to_owned()).or(self.name.take());
+        self.name = named.captures(info).map(|found| found[1].to_owned()).or(self.name.take());
         let (mut text, mut start, mut until) = (String::new(), self.line + 1, None);
         for (line, number) in dedented(code).lines().zip(self.line + 2..) {
             self.report.lines.push((self.section, line.to_owned()));
             let marker = marker(line).filter(|_| until.is_none());
-            if marker.is_none() && self.name.is_none() && MODULE.is_match(line) {
+            if marker.is_none() && self.name.is_none() && opens_module.is_match(line) {
                 self.push(&language, std::mem::take(&mut text), start);
                 start = number - 1;
                 self.lead.clear();
             }
             let is_end = until.as_deref() == Some(line.trim());
-            if marker.is_none() && !is_end && (until.is_some() || !PROMPT.is_match(line)) {
+            if marker.is_none() && !is_end && (until.is_some() || !prompt.is_match(line)) {
                 text.extend([line, "\n"]);
                 continue;
             }
@@ -213,15 +197,12 @@ impl Reader {
 
 /// The file that starts after this line of a fenced block, and the word that ends it if it is a shell's here-document.
 fn marker(line: &str) -> Option<(String, Option<String>)> {
-    static SHOWN: LazyLock<Regex> = LazyLock::new(|| {
-        let remark = r"(?:(?:#|//|/\*)[#/*=\s-]*(?:(?i:file(?:name)?|path|in|contents? of)[: ] *)?|[=-]{2,}>? *|(?:.*[$%>❯➜#] +)?(?:cat|type|bat) +)?";
-        pattern(&format!(r"^{remark}[`'\x22]?({FILE})[`'\x22]?(?: +\([^)]*\)| +file)?[\s:#/*=<-]*$"))
-    });
-    static WRITTEN: LazyLock<Regex> = LazyLock::new(|| pattern(&format!(r"(?:cat\b.*>|tee) *['\x22]?({FILE})")));
-    static UNTIL: LazyLock<Regex> = LazyLock::new(|| pattern(r#"<<-? *['"\\]?(\w+)"#));
-    match WRITTEN.captures(line).zip(UNTIL.captures(line)) {
+    const REMARK: &str = r"(?:(?:#|//|/\*)[#/*=\s-]*(?:(?i:file(?:name)?|path|in|contents? of)[: ] *)?|[=-]{2,}>? *|(?:.*[$%>❯➜#] +)?(?:cat|type|bat) +)?";
+    let shown = composed!(r"^{REMARK}[`'\x22]?({FILE})[`'\x22]?(?: +\([^)]*\)| +file)?[\s:#/*=<-]*$");
+    let written = composed!(r"(?:cat\b.*>|tee) *['\x22]?({FILE})");
+    match written.captures(line).zip(regex!(r#"<<-? *['"\\]?(\w+)"#).captures(line)) {
         Some((name, until)) => Some((name[1].to_owned(), Some(until[1].to_owned()))),
-        None => SHOWN.captures(line).map(|name| (name[1].to_owned(), None)),
+        None => shown.captures(line).map(|name| (name[1].to_owned(), None)),
     }
 }
 
@@ -240,7 +221,7 @@ fn loose_blocks(lines: &[&str]) -> usize {
 pub fn loose_block(lines: &[&str]) -> Option<usize> {
     /// Keeps the search linear in a text of blocks that never close.
     const LONGEST: usize = 2_000;
-    let first = lines.first().filter(|first| HEADER.is_match(first))?;
+    let first = lines.first().filter(|first| header().is_match(first))?;
     let mut depth = 0_isize;
     let balanced = |line: &str| {
         depth += line.matches('{').count() as isize - line.matches('}').count() as isize;

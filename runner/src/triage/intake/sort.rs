@@ -1,12 +1,10 @@
 //! Decides what each snippet is: configuration, values, another file, or something to leave out.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
-use super::pattern;
-use super::snippets::{HEADER, Section, Snippet, loose_block};
+use super::snippets::{Section, Snippet, header, loose_block};
 use crate::config::Role;
 use crate::syntax::outline::Node;
 use crate::syntax::parts::{Form, Parts};
@@ -33,21 +31,18 @@ pub struct Piece {
 impl Piece {
     /// The error says what the snippet seems to be instead.
     pub fn of(mut snippet: Snippet) -> Result<Self, &'static str> {
-        static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
-            pattern(
-                r"(?m)^[│|╷ ]*(?:Error|Warning|panic): |^goroutine \d|\[(?:TRACE|DEBUG|INFO)\]|^Plan: \d|^ *[-+~] (?:resource|\w+ +=)|\(known after apply\)|^(?:Terraform|OpenTofu) v\d",
-            )
-        });
-        static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?m)^\s*[\w"-]+ *= "#));
+        let printed = regex!(
+            r"(?m)^[│|╷ ]*(?:Error|Warning|panic): |^goroutine \d|\[(?:TRACE|DEBUG|INFO)\]|^Plan: \d|^ *[-+~] (?:resource|\w+ +=)|\(known after apply\)|^(?:Terraform|OpenTofu) v\d"
+        );
         let role = snippet.name.as_deref().map(Role::of);
         let syntax = if snippet.text.starts_with('{') { "a.json" } else { "a.tf" };
         let mut outline = outline_of(syntax, &snippet.text);
         let is_hcl = ["", "hcl", "terraform", "tf", "tofu", "opentofu", "hcl-terraform"].contains(&&*snippet.language);
         let only_values = outline.as_ref().is_some_and(|file| file.blocks.is_empty() && !file.attributes.is_empty());
         let is_test = outline.as_ref().is_some_and(|file| file.children("run").next().is_some());
-        let has_blocks = HEADER.is_match(&snippet.text)
+        let has_blocks = header().is_match(&snippet.text)
             || outline.as_ref().is_some_and(|file| !file.blocks.is_empty() && role.is_some());
-        let looks_printed = outline.is_none() && OUTPUT.is_match(&snippet.text);
+        let looks_printed = outline.is_none() && printed.is_match(&snippet.text);
         let kind = match role {
             _ if is_test => {
                 snippet.name =
@@ -62,7 +57,10 @@ impl Piece {
             Some(Some(_)) if is_hcl && outline.is_none() && snippet.section == Section::Configuration => {
                 Kind::Configuration
             }
-            _ if is_hcl && ASSIGNMENT.is_match(&snippet.text) && snippet.section != Section::Output => {
+            _ if is_hcl
+                && regex!(r#"(?m)^\s*[\w"-]+ *= "#).is_match(&snippet.text)
+                && snippet.section != Section::Output =>
+            {
                 return Err("a fragment with no block around it");
             }
             _ => return Err("output"),
@@ -121,13 +119,12 @@ impl Piece {
 /// Undoes what writing a report does to configuration, as far as it takes to parse. If that fails, the text stays as it
 /// was: its syntax may be the bug.
 fn mend(text: &mut String) -> (Option<Node>, Vec<&'static str>) {
-    static ELLIPSIS: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r"(?m)^([ \t]*)([(\[<]?(?:\.\.\.|…).*|<(?i:snip|redacted|omitted)>)$"));
     type Mend = fn(&str) -> String;
     let mends: [(&str, Mend); 3] = [
         ("its curly quotes were made straight", |text| text.replace(['“', '”'], "\"")),
         ("the lines that stand for something left out were made comments", |text| {
-            ELLIPSIS.replace_all(text, "$1# $2").into_owned()
+            let ellipsis = regex!(r"(?m)^([ \t]*)([(\[<]?(?:\.\.\.|…).*|<(?i:snip|redacted|omitted)>)$");
+            ellipsis.replace_all(text, "$1# $2").into_owned()
         }),
         ("what stood between its blocks was left out", only_blocks),
     ];
@@ -152,7 +149,7 @@ fn only_blocks(text: &str) -> String {
     let (mut blocks, mut at) = (Vec::new(), 0);
     while at < lines.len() {
         let length = loose_block(&lines[at..]);
-        if length.is_none() && HEADER.is_match(lines[at]) {
+        if length.is_none() && header().is_match(lines[at]) {
             return String::new();
         }
         blocks.extend(length.map(|length| lines[at..at + length].concat()));

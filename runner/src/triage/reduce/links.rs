@@ -4,9 +4,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use super::sketch::{Cut, Edit, Sketch};
 use crate::config::{Role, tree};
@@ -100,12 +99,10 @@ impl<'a> Links<'a> {
     }
 
     fn references(&mut self, at: usize, called: &BTreeMap<(&str, &str), String>) {
-        static REFERENCE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r"([\w-]+\.[\w-]+)(?:(?:\[[^\[\].]*\])?\.([\w-]+))?").expect("the pattern is valid")
-        });
+        let mention = regex!(r"([\w-]+\.[\w-]+)(?:(?:\[[^\[\].]*\])?\.([\w-]+))?");
         let file = &self.files[at];
         let dir = tree::parent(file.path);
-        for reference in REFERENCE.captures_iter(file.text) {
+        for reference in mention.captures_iter(file.text) {
             let Some(pair) = reference.get(1) else { continue };
             let around = std::iter::successors(file.found.at(pair.start()), |index| file.found.parts[*index].parent);
             let holds = |index: &usize| {

@@ -1,9 +1,8 @@
 //! The ways to make a scenario smaller, coarsest first. Each lists the cuts that it could make.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Regex, regex};
 
 use super::links::{Links, Parsed};
 use super::sketch::{Cut, Edit, Sketch};
@@ -93,7 +92,7 @@ impl Pass {
             Self::Parts(depth) => files.iter().flat_map(|file| parts(file, depth)).collect(),
             Self::Lines => {
                 let plain = sketch.texts().filter(|(path, _)| files.iter().all(|file| file.path != *path));
-                plain.flat_map(|(path, text)| erasures(path, text, &LINE)).collect()
+                plain.flat_map(|(path, text)| erasures(path, text, regex!(r"(.*\n|.+)"))).collect()
             }
             Self::Promotion => directories(sketch).into_iter().filter_map(|dir| promotion(sketch, dir)).collect(),
             Self::Expressions => {
@@ -102,19 +101,19 @@ impl Pass {
             }
             Self::Layout => {
                 let config = files.iter().filter(|file| !file.is_scenario());
-                config.flat_map(|file| erasures(file.path, file.text, &LAYOUT)).collect()
+                config.flat_map(|file| erasures(file.path, file.text, layout())).collect()
             }
         }
     }
 }
 
-static LINE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"(.*\n|.+)").expect("the pattern is valid"));
-static LAYOUT: LazyLock<Regex> = LazyLock::new(|| {
-    let comments = r#"(^[ \t]*(?:(?:#|//).*|/\*(?s:.*?)\*/[ \t\r]*)\n)|([ \t]+(?:#|//)[^"\r\n]*)\r?$"#;
-    let blanks = r"\A(\s+)|^[ \t\r]*\n((?:[ \t\r]*\n)+)|[{\[(]\r?\n((?:[ \t\r]*\n)+)|^([ \t\r]*\n)(?:[ \t]*[}\])]|\z)";
-    Regex::new(&format!(r"(?m){comments}|{blanks}|(, *)[\])]|(,) *\}}|[{{\[](\s+)[}}\]]"))
-        .expect("the pattern is valid")
-});
+/// Comments, blank lines and spare commas.
+fn layout() -> &'static Regex {
+    const COMMENTS: &str = r#"(^[ \t]*(?:(?:#|//).*|/\*(?s:.*?)\*/[ \t\r]*)\n)|([ \t]+(?:#|//)[^"\r\n]*)\r?$"#;
+    const BLANKS: &str =
+        r"\A(\s+)|^[ \t\r]*\n((?:[ \t\r]*\n)+)|[{\[(]\r?\n((?:[ \t\r]*\n)+)|^([ \t\r]*\n)(?:[ \t]*[}\])]|\z)";
+    composed!(r"(?m){COMMENTS}|{BLANKS}|(, *)[\])]|(,) *\}}|[{{\[](\s+)[}}\]]")
+}
 
 /// A cut for each match, which erases the group that took part in it.
 fn erasures(path: &str, text: &str, pattern: &Regex) -> Vec<Cut> {

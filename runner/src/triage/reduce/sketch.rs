@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
-use regex::Regex;
+use regex::regex;
 
 use crate::config::{File, Role, Tree};
 use crate::scenario::{Draft, FILE_NAME};
@@ -114,7 +114,6 @@ impl Sketch {
 }
 
 fn spliced(path: &str, text: &str, mut splices: Vec<(&Range<usize>, &str)>) -> String {
-    static LAST_COMMA: LazyLock<Regex> = LazyLock::new(|| Regex::new(r",(\s*[\]}])").expect("the pattern is valid"));
     splices.sort_by_key(|(range, _)| range.start);
     let (mut made, mut done) = (String::new(), 0);
     for (range, with) in splices {
@@ -122,5 +121,5 @@ fn spliced(path: &str, text: &str, mut splices: Vec<(&Range<usize>, &str)>) -> S
         done = done.max(range.end);
     }
     made += &text[done..];
-    if path.ends_with(".json") { LAST_COMMA.replace_all(&made, "$1").into_owned() } else { made }
+    if path.ends_with(".json") { regex!(r",(\s*[\]}])").replace_all(&made, "$1").into_owned() } else { made }
 }

@@ -1,9 +1,8 @@
 //! What a reduction must keep: one symptom, or one difference between two engines, and no new failure beside it.
 
 use std::collections::BTreeSet;
-use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::regex;
 
 use crate::engine::Engine;
 use crate::observe::normalise;
@@ -37,10 +36,8 @@ fn marks(scenario: &Scenario, key: &Key, fact: &Fact) -> Vec<Mark> {
 
 /// Without positions, addresses and counts.
 fn steady(text: &str) -> String {
-    static SHIFTING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\S+:\d+,[\d,-]+|\S*/tfcorner-\S*|\b(?:0x[0-9a-f]+|\d+)\b").expect("the pattern is valid")
-    });
-    SHIFTING.replace_all(&normalise::text(text), "").into_owned()
+    let shifting = regex!(r"\S+:\d+,[\d,-]+|\S*/tfcorner-\S*|\b(?:0x[0-9a-f]+|\d+)\b");
+    shifting.replace_all(&normalise::text(text), "").into_owned()
 }
 
 /// The first sentence of the detail.
