@@ -20,29 +20,24 @@ impl From<&Path> for tfplugin6::AttributePath {
     }
 }
 
-impl From<&tfplugin6::AttributePath> for Path {
-    fn from(path: &tfplugin6::AttributePath) -> Self {
-        use tfplugin6::attribute_path::step::Selector;
-        let steps = path.steps.iter().map_while(|step| match step.selector.as_ref()? {
-            Selector::AttributeName(name) => Some(Step::Attribute(name.clone())),
-            Selector::ElementKeyString(key) => Some(Step::Key(key.clone())),
-            Selector::ElementKeyInt(position) => index(*position),
-        });
-        Path(steps.collect())
-    }
+/// The plugin protocol and `rpcapi` each have their own copy of one message.
+macro_rules! from_attribute_path {
+    ($($package:ident),*) => {$(
+        impl From<&$package::AttributePath> for Path {
+            fn from(path: &$package::AttributePath) -> Self {
+                use $package::attribute_path::step::Selector;
+                let steps = path.steps.iter().map_while(|step| match step.selector.as_ref()? {
+                    Selector::AttributeName(name) => Some(Step::Attribute(name.clone())),
+                    Selector::ElementKeyString(key) => Some(Step::Key(key.clone())),
+                    Selector::ElementKeyInt(position) => index(*position),
+                });
+                Path(steps.collect())
+            }
+        }
+    )*};
 }
 
-impl From<&runtime::AttributePath> for Path {
-    fn from(path: &runtime::AttributePath) -> Self {
-        use runtime::attribute_path::step::Selector;
-        let steps = path.steps.iter().map_while(|step| match step.selector.as_ref()? {
-            Selector::AttributeName(name) => Some(Step::Attribute(name.clone())),
-            Selector::ElementKeyString(key) => Some(Step::Key(key.clone())),
-            Selector::ElementKeyInt(position) => index(*position),
-        });
-        Path(steps.collect())
-    }
-}
+from_attribute_path!(tfplugin6, runtime);
 
 impl From<&planfile::Path> for Path {
     fn from(path: &planfile::Path) -> Self {

@@ -23,8 +23,8 @@ impl From<Exit> for ExitCode {
     }
 }
 
-/// Why a command could not do its job.
-#[derive(Debug, thiserror::Error)]
+/// Why a command could not do its job, or a part of it.
+#[derive(Clone, Debug, thiserror::Error)]
 #[error("{message}")]
 pub struct Fatal {
     pub exit: Exit,
@@ -34,6 +34,14 @@ pub struct Fatal {
 impl Fatal {
     pub fn usage(message: impl Display) -> Self {
         Self { exit: Exit::Usage, message: message.to_string() }
+    }
+
+    pub fn interrupted() -> Self {
+        Self { exit: Exit::Interrupted, message: "interrupted".to_owned() }
+    }
+
+    pub fn nothing_ran(message: impl Display) -> Self {
+        Self { exit: Exit::NothingRan, message: message.to_string() }
     }
 
     pub fn surroundings(message: impl Display) -> Self {

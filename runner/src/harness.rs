@@ -24,16 +24,13 @@ use crate::exit::{Exit, Fatal};
 use crate::results::{CaseResult, Verdict};
 use crate::run::{self, Options, Runner, StepEngines};
 use crate::scenario::{Scenario, Suite};
-use crate::{cli, interrupt, pool, providers, report};
+use crate::{cli, interrupt, pool, report};
 
 /// Engines as `-e` takes them, with spaces between. Without it, the default engine is used.
 const ENGINES_VARIABLE: &str = "TFCORNER_ENGINES";
 
 /// The whole of a test program. Each scenario under `dir` is a test, which runs it on every engine.
 pub fn main(dir: impl Into<PathBuf>) -> ExitCode {
-    if let Some(exit) = providers::relay::take_over() {
-        return exit;
-    }
     let dir = dir.into();
     cli::supervised(move || tests(&dir))
 }
@@ -42,7 +39,7 @@ fn tests(dir: &Path) -> Result<Exit, Fatal> {
     let arguments = Arguments::from_args();
     let scenarios = Suite::find(&[dir.to_owned()])?.load(&[], &[])?;
     if scenarios.is_empty() {
-        return Err(Fatal { exit: Exit::NothingRan, message: format!("no scenario found under `{}`", dir.display()) });
+        return Err(Fatal::nothing_ran(format!("no scenario found under `{}`", dir.display())));
     }
     // Listing the tests must fetch nothing, so the first test to run finds the engines.
     let engines = Arc::new(OnceLock::new());
@@ -76,7 +73,7 @@ fn test(scenario: &Scenario, source: &Engines, engines: &[Engine]) -> Result<Com
     let cases = run::cases(std::slice::from_ref(scenario), engines, &[Protocol::V6]);
     let results = cases.iter().map(|case| (!interrupt::requested()).then(|| runner.case(case)).flatten());
     let results: Vec<CaseResult> = results.collect::<Option<_>>().ok_or("interrupted")?;
-    let wrong: Vec<_> = results.iter().filter(|case| case.verdict >= Verdict::Fail).map(report::describe).collect();
+    let wrong: Vec<_> = results.iter().filter(|case| case.verdict.is_bad()).map(report::describe).collect();
     if !wrong.is_empty() {
         return Err(wrong.join("\n").into());
     }

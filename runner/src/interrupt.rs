@@ -2,6 +2,7 @@
 
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
@@ -41,4 +42,16 @@ pub fn requested() -> bool {
 /// Whether the user has asked twice, and so will not wait for cleanup.
 pub fn insisted() -> bool {
     RECEIVED.load(Ordering::SeqCst) > 1
+}
+
+/// Does work that may block for ever, such as reading a pipe, on a thread that Ctrl-C need not wait for.
+pub fn patiently<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> io::Result<T> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::Builder::new().spawn(move || sender.send(work()))?;
+    loop {
+        match receiver.recv_timeout(crate::process::POLL) {
+            Err(RecvTimeoutError::Timeout) if !requested() => {}
+            outcome => return outcome.map_err(io::Error::other),
+        }
+    }
 }

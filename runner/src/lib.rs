@@ -15,6 +15,7 @@ macro_rules! composed {
 pub mod check;
 pub mod cli;
 pub mod config;
+pub mod disk;
 pub mod drive;
 pub mod engine;
 pub mod exit;

@@ -44,6 +44,12 @@ pub enum Verdict {
     Error,
 }
 
+impl Verdict {
+    pub fn is_bad(self) -> bool {
+        matches!(self, Self::Fail | Self::Error)
+    }
+}
+
 /// Why a case could not be judged.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

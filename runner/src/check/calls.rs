@@ -4,7 +4,7 @@ use tfcorner_proto::value::{Marked, Path, Step};
 use tfcorner_provider::Call;
 
 use super::Calls;
-use super::judge::{Judge, explained, failure, record};
+use super::judge::{Judge, explained, record};
 use super::lookup::{count, optional};
 use crate::results::{Failure, Phase};
 
@@ -17,8 +17,12 @@ impl Judge<'_> {
 
     fn counted(&self, calls: &Calls) -> Result<(), Box<Failure>> {
         let Some(expected) = &calls.count else { return self.at_least_one(calls).map(drop) };
-        let actual = count(self.chosen(calls)?.len()).into();
-        self.fit(expected, &actual, true, &|_| Err("a count is not a place".to_owned())).map_err(|miss| {
+        let fitting = self.fitting(calls).len();
+        if fitting == 0 {
+            self.comparable(calls)?;
+        }
+        let actual = count(fitting).into();
+        self.fit_alone(expected, &actual).map_err(|miss| {
             explained(&expected.at, format!("the wrong number of `{}` calls fit", calls.rpc), miss).into()
         })
     }
@@ -28,7 +32,7 @@ impl Judge<'_> {
         for calls in sequence {
             let position = self.at_least_one(calls)?.into_iter().find(|position| *position >= next);
             let too_early =
-                || failure(&calls.filter.at, format!("every such `{}` call came before the one above it", calls.rpc));
+                || calls.filter.at.failure(format!("every such `{}` call came before the one above it", calls.rpc));
             next = position.ok_or_else(too_early)? + 1;
         }
         Ok(())
@@ -43,27 +47,20 @@ impl Judge<'_> {
         Ok(chosen)
     }
 
-    /// The positions of the calls that fit. If none does, it must not be for a field that no call has.
-    fn chosen(&self, calls: &Calls) -> Result<Vec<usize>, Box<Failure>> {
-        let chosen = self.fitting(calls);
+    /// No call may fail to fit just because the filter has a field that none of them has.
+    fn comparable(&self, calls: &Calls) -> Result<(), Box<Failure>> {
         let candidates: Vec<_> = self.candidates(calls).map(|(_, call)| call).collect();
-        for field in calls.filter.fields.iter().filter(|_| chosen.is_empty()) {
-            let misses = candidates
-                .iter()
-                .map(|call| self.fit(field, call, true, &|_| Err("here it needs an address too".to_owned())));
-            let open = misses.map(|fit| fit.err().filter(|miss| miss.open)).collect::<Option<Vec<_>>>();
-            if let Some(miss) = open.and_then(|open| open.into_iter().next()) {
-                return Err(explained(
-                    &field.at,
-                    format!("no `{}` call can be compared at `{}`", calls.rpc, miss.path),
-                    miss,
-                )
-                .into());
+        for field in &calls.filter.fields {
+            let open = candidates.iter().map(|call| self.fit_alone(field, call).err().filter(|miss| miss.open));
+            if let Some(miss) = open.collect::<Option<Vec<_>>>().and_then(|all| all.into_iter().next()) {
+                let message = format!("no `{}` call can be compared at `{}`", calls.rpc, miss.path);
+                return Err(explained(&field.at, message, miss).into());
             }
         }
-        Ok(chosen)
+        Ok(())
     }
 
+    /// The positions of the calls that fit.
     fn fitting(&self, calls: &Calls) -> Vec<usize> {
         let fitting = self.candidates(calls).filter(|(_, call)| self.misses(&calls.filter, call).is_empty());
         fitting.map(|(position, _)| position).collect()

@@ -46,7 +46,7 @@ impl Judge<'_> {
         let place = format!("{subject_name}{}", if *replan { " in the second plan" } else { "" });
         let root = match (key.find)(view, label, key.name) {
             Ok(root) => root,
-            Err(why) => return Some(failure(&expected.at, format!("{place}: {why}"))),
+            Err(why) => return Some(expected.at.failure(format!("{place}: {why}"))),
         };
         let from_plan = key.part == Part::Plan || (key.part == Part::Outcome && view.state().is_err());
         let approximate = match from_plan {
@@ -75,7 +75,7 @@ impl Judge<'_> {
     }
 
     /// `same_place` finds in another step what a plain `same_as` refers to.
-    pub(super) fn fit(
+    fn fit(
         &self,
         field: &Field,
         root: &Marked,
@@ -99,12 +99,12 @@ impl Judge<'_> {
 
     /// The fields of `filter` that `candidate` does not fit.
     pub(super) fn misses<'f>(&self, filter: &'f Filter, candidate: &Marked) -> Vec<(&'f Field, Miss)> {
-        let nowhere = |_: View| Err("here it needs an address too".to_owned());
-        filter
-            .fields
-            .iter()
-            .filter_map(|field| Some((field, self.fit(field, candidate, true, &nowhere).err()?)))
-            .collect()
+        filter.fields.iter().filter_map(|field| Some((field, self.fit_alone(field, candidate).err()?))).collect()
+    }
+
+    /// Fits a field to a value that has no place in other steps.
+    pub(super) fn fit_alone(&self, field: &Field, value: &Marked) -> Result<(), Miss> {
+        self.fit(field, value, true, &|_| Err("here it needs an address too".to_owned()))
     }
 
     /// The failure of a filter that chose nothing, explained by the candidate that came closest.
@@ -114,17 +114,13 @@ impl Judge<'_> {
             Some((field, miss)) => {
                 explained(&field.at, format!("no {what} fits; the closest has another `{}`", miss.path), miss)
             }
-            None => failure(&filter.at, format!("there was no {what}")),
+            None => filter.at.failure(format!("there was no {what}")),
         }
     }
 }
 
-pub(super) fn failure(at: &Span, message: String) -> Failure {
-    Failure { message, at: Some(at.location()), ..Failure::default() }
-}
-
 pub(super) fn explained(at: &Span, message: String, miss: Miss) -> Failure {
-    let mut failure = Failure { expected: Some(miss.expected), actual: Some(miss.actual), ..failure(at, message) };
+    let mut failure = Failure { expected: Some(miss.expected), actual: Some(miss.actual), ..at.failure(message) };
     if let Some(location) = failure.at.as_mut().filter(|_| miss.sensitive) {
         // What was expected of a secret is as telling as the secret.
         let (lead, rest): (String, String) = {

@@ -3,7 +3,7 @@
 
 use tfcorner_proto::value::{Marked, Path, Type, Value};
 
-use super::judge::{Judge, explained, failure, record};
+use super::judge::{Judge, explained, record};
 use super::lookup::{count, optional};
 use super::{Field, Filter};
 use crate::observe::{Plan, Reimport};
@@ -37,7 +37,7 @@ impl Judge<'_> {
 
     fn mishap(&self, what: &str, listed: Option<&Filter>, seen: Option<(Marked, String)>) -> Option<Failure> {
         match (listed, seen) {
-            (None, seen) => seen.map(|(_, message)| failure(self.at, message)),
+            (None, seen) => seen.map(|(_, message)| self.at.failure(message)),
             (Some(filter), Some((actual, _))) if self.misses(filter, &actual).is_empty() => None,
             (Some(filter), seen) => Some(self.none_fits(filter, what, seen.map(|(actual, _)| actual).as_slice())),
         }
@@ -55,7 +55,7 @@ impl Judge<'_> {
         }
         let unlisted = seen.iter().zip(covered).filter(|(_, covered)| !covered);
         let summaries = std::collections::BTreeSet::from_iter(unlisted.map(|(diagnostic, _)| &diagnostic.summary));
-        failures.extend(summaries.iter().map(|summary| failure(self.at, format!("an unexpected {what}: {summary}"))));
+        failures.extend(summaries.iter().map(|summary| self.at.failure(format!("an unexpected {what}: {summary}"))));
         failures
     }
 
@@ -68,20 +68,20 @@ impl Judge<'_> {
         let differs = |message: &str, expected: &str, actual: String| Failure {
             expected: Some(expected.to_owned()),
             actual: Some(actual),
-            ..failure(self.at, message.to_owned())
+            ..self.at.failure(message)
         };
         let mut failures = Vec::new();
         if let Some(rpc) = self.step.interrupt_during.filter(|_| !seen.interrupted) {
-            failures.push(failure(
-                &self.step.at,
-                format!("the engine was not interrupted: no `{rpc}` call lasted long enough"),
-            ));
+            failures.push(
+                self.step.at.failure(format!("the engine was not interrupted: no `{rpc}` call lasted long enough")),
+            );
         }
         if let Some(cap) = self.step.stack.rounds.filter(|_| seen.applied && seen.rounds.is_none()) {
-            failures.push(failure(
-                &self.step.at,
-                format!("changes were still deferred in round {cap}, the last that `rounds` allows"),
-            ));
+            failures.push(
+                self.step
+                    .at
+                    .failure(format!("changes were still deferred in round {cap}, the last that `rounds` allows")),
+            );
         }
         if let Some(plan) =
             seen.replan.as_ref().filter(|plan| !self.checks.speak_of_replan() && !plan.work().is_empty())
@@ -113,7 +113,7 @@ impl Judge<'_> {
             StepKind::Import(import) if seen.applied => {
                 let imports =
                     seen.plan.as_ref().is_none_or(|plan| plan.resources.values().any(|change| change.importing));
-                failures.extend((!imports).then(|| failure(self.at, "the step imported nothing".to_owned())));
+                failures.extend((!imports).then(|| self.at.failure("the step imported nothing")));
                 failures.extend(
                     seen.import.as_ref().filter(|_| import.verify).and_then(|both| self.reimport(both, &import.ignore)),
                 );
@@ -138,7 +138,7 @@ impl Judge<'_> {
             pattern: Pattern::from(&forgotten.value),
             prose: false,
         };
-        let miss = self.fit(&field, &imported, true, &|_| Err(String::new())).err()?;
+        let miss = self.fit_alone(&field, &imported).err()?;
         let message =
             format!("the imported object differs from the applied one at `{}`; `ignore` can list that path", miss.path);
         Some(explained(&self.step.at, message, Miss { sensitive: false, ..miss }))

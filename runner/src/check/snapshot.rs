@@ -8,17 +8,16 @@
 //! ```
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Checks;
-use super::judge::failure;
 use crate::config::tree;
+use crate::disk::{self, read_text};
 use crate::engine::Release;
 use crate::results::Failure;
 use crate::scenario::{Scenario, Step};
-use crate::syntax::{Span, read_text};
+use crate::syntax::Span;
 
 const HEADER: &str = "tfcorner snapshot 1";
 
@@ -46,12 +45,12 @@ pub fn compare(path: &Path, release: &Release, text: &str, at: &Span) -> Option<
     let name = path.file_name().unwrap_or_default().display();
     let snapshot = match Snapshot::read(path) {
         Ok(snapshot) => snapshot,
-        Err(error) => return Some(failure(at, format!("cannot read the snapshot `{name}`: {error}"))),
+        Err(error) => return Some(at.failure(format!("cannot read the snapshot `{name}`: {error}"))),
     };
     let Some((source, stored)) = snapshot.nearest(release) else {
         return Some(Failure {
             actual: Some(text.to_owned()),
-            ..failure(at, "there is no snapshot yet; `--bless` writes it".to_owned())
+            ..at.failure("there is no snapshot yet; `--bless` writes it")
         });
     };
     (stored != text).then(|| {
@@ -60,7 +59,7 @@ pub fn compare(path: &Path, release: &Release, text: &str, at: &Span) -> Option<
         let diff = diff.unified_diff().header(&format!("snapshot of {source}"), &release.to_string()).to_string();
         Failure {
             diff: Some(diff),
-            ..failure(at, format!("the text differs from the snapshot `{name}`; `--bless` accepts it"))
+            ..at.failure(format!("the text differs from the snapshot `{name}`; `--bless` accepts it"))
         }
     })
 }
@@ -74,16 +73,13 @@ impl Snapshot {
         }
     }
 
-    /// Replaces the file in one move, so that an interruption leaves the old one whole.
     pub fn write(&self, path: &Path) -> io::Result<()> {
         let (dir, scenario) = path.parent().zip(path.ancestors().nth(2)).ok_or(io::ErrorKind::InvalidInput)?;
         std::fs::create_dir_all(dir)?;
         if !tree::is_inside(dir, scenario)? {
             return Err(io::Error::other("`snapshots` leads out of the scenario"));
         }
-        let mut file = tempfile::Builder::new().permissions(PermissionsExt::from_mode(0o666)).tempfile_in(dir)?;
-        file.write_all(self.render().as_bytes())?;
-        file.persist(path).map(drop).map_err(|error| error.error)
+        disk::replace(path, self.render().as_bytes())
     }
 
     fn nearest(&self, release: &Release) -> Option<(&Release, &str)> {

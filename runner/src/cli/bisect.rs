@@ -6,12 +6,13 @@ use super::compare::{Answers, Inquiry};
 use crate::engine::{Engine, Engines, Product, Release, Spec};
 use crate::exit::{Exit, Fatal};
 use crate::pool;
+use crate::report::notice;
 use crate::scenario::Scenario;
-use crate::triage::account::{Account, notice};
+use crate::triage::account::Account;
 use crate::triage::bisect::{Probe, Series};
 use crate::triage::compare::Comparison;
 use crate::triage::redact::Redactor;
-use crate::triage::{Lab, Trials, Unjudged};
+use crate::triage::{Lab, Trials};
 
 const EXAMPLES: &str = "\
 With no -e, every release of both products is searched.
@@ -103,7 +104,7 @@ struct Field<'a> {
     candidates: BTreeMap<Release, Option<Engine>>,
     trials: Vec<Trials>,
     /// Those that never ran.
-    absent: Vec<(Release, Unjudged)>,
+    absent: Vec<(Release, Fatal)>,
 }
 
 impl<'a> Field<'a> {
@@ -124,11 +125,11 @@ impl<'a> Field<'a> {
     /// Fetches what the scenario can run on.
     fn admit(&mut self, releases: &[&Release], scenario: &Scenario, lab: &Lab) {
         let obtain = |release: &&Release| {
-            if let Some(selector) = scenario.requires.iter().find(|selector| !selector.fits(release)) {
-                return Err(Unjudged { exit: Exit::NothingRan, reason: format!("requires {selector}") });
+            if let Some(reason) = scenario.rules_out(release) {
+                return Err(Fatal::nothing_ran(reason));
             }
             let engine = self.candidates[*release].clone().map_or_else(|| self.source.fetch(release), Ok);
-            engine.map_err(|error| Unjudged { exit: Exit::Surroundings, reason: error.to_string() })
+            engine.map_err(Fatal::surroundings)
         };
         let mut names = Vec::new();
         for (release, engine) in releases.iter().zip(pool::map(releases, lab.jobs, obtain)) {

@@ -1,7 +1,5 @@
 //! `tfcorner engines`: shows and fetches engines.
 
-use std::io::{self, Write};
-
 use crate::engine::{Engine, Engines, Error, Product, Release, SourceArgs, Spec};
 use crate::exit::{Exit, Fatal};
 use crate::report::text::harmless;
@@ -63,10 +61,7 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
             (engines, _) => present(&engines),
         },
     };
-    match lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", harmless(line))) {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(Exit::Success),
-    }
+    super::print(&lines.iter().map(|line| format!("{}\n", harmless(line))).collect::<String>())
 }
 
 fn describe(engine: &Engine) -> String {

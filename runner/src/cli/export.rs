@@ -6,9 +6,9 @@ use super::compare::Choice;
 use crate::config::{File, Permission};
 use crate::engine::{Engines, SourceArgs, Spec};
 use crate::exit::{Exit, Fatal};
+use crate::report::notice;
 use crate::run::Secrets;
 use crate::triage::Shelf;
-use crate::triage::account::notice;
 use crate::triage::export::{Export, PROVIDER, SCRIPT};
 use crate::triage::redact::Redactor;
 

@@ -28,7 +28,7 @@ impl Args {
                 format!("no scenario's name contains `{}`; `tfcorner list` shows the names", self.filter.join("` or `"))
             }
         };
-        Err(Fatal { exit: Exit::NothingRan, message })
+        Err(Fatal::nothing_ran(message))
     }
 }
 

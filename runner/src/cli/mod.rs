@@ -103,7 +103,7 @@ pub fn supervised(work: impl FnOnce() -> Result<Exit, Fatal> + Send + 'static) -
         Ok(exit) => exit.into(),
         Err(_) if interrupt::requested() => Exit::Interrupted.into(),
         Err(Fatal { exit, message }) => {
-            let _ = writeln!(std::io::stderr(), "error: {message}");
+            crate::report::notice(&format!("error: {message}"));
             exit.into()
         }
     }

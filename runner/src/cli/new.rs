@@ -1,22 +1,26 @@
 //! `tfcorner new`.
 
-use std::io::{self, IsTerminal, Read};
+use std::fs;
+use std::io::{self, IsTerminal};
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
 
 use crate::config::{File, Role, Tree};
 use crate::exit::{Exit, Fatal};
 use crate::report::text::harmless;
 use crate::scenario::FILE_NAME;
 use crate::triage::Shelf;
-use crate::triage::intake::{Intake, LONGEST_REPORT};
-use crate::{interrupt, process};
+use crate::triage::intake::Intake;
+use crate::{disk, interrupt};
 
 const EXAMPLES: &str = "\
 Examples:
   tfcorner new rename
   tfcorner new bug --from report.md
   gh issue view 1234 --json body --jq .body | tfcorner new bug";
+
+/// GitHub takes 65,536 characters in a comment, so this is a long thread.
+const MOST_MIB: u64 = 4;
 
 const BLANK_CONFIGURATION: &str = "resource \"corner_thing\" \"a\" {\n  name = \"first\"\n}\n";
 const BLANK_CHECKS: &str = "
@@ -43,15 +47,16 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     let file = args.from.as_deref().filter(|path| *path != Path::new("-"));
     let name = file.map_or("standard input".to_owned(), |path| format!("`{}`", path.display()));
     let refusal = |why: String| Fatal::usage(format!("cannot take a report from {name}: {why}"));
-    let text = match file {
-        Some(path) => {
-            let path = path.to_owned();
-            patiently(move || std::fs::File::open(path).and_then(read))
-        }
-        None if args.from.is_none() && io::stdin().is_terminal() => Ok(String::new()),
-        None => patiently(|| read(io::stdin())),
+    let read = |file: io::Result<fs::File>| disk::text(file?, MOST_MIB);
+    let text = match file.map(Path::to_owned) {
+        Some(path) => interrupt::patiently(move || read(fs::File::open(path))),
+        None if args.from.is_none() && io::stdin().is_terminal() => Ok(Ok(String::new())),
+        None => interrupt::patiently(move || read(io::stdin().as_fd().try_clone_to_owned().map(fs::File::from))),
     };
-    let text = text.map_err(|error| refusal(error.to_string()))?;
+    let text = text.flatten().map_err(|error| match error.kind() {
+        io::ErrorKind::FileTooLarge => refusal(format!("{error}; cut its logs")),
+        _ => refusal(error.to_string()),
+    })?;
     let dir = args.dir.to_string_lossy();
     let intake = match args.from.is_none() && text.is_empty() {
         true => Intake { files: blank(&args.dir), ..Intake::default() },
@@ -84,29 +89,9 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     super::print(&lists.concat())
 }
 
-/// Waits for a reader that may never end, such as a pipe, until Ctrl-C.
-fn patiently(reader: impl FnOnce() -> io::Result<String> + Send + 'static) -> io::Result<String> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::Builder::new().spawn(move || sender.send(reader()))?;
-    loop {
-        match receiver.recv_timeout(process::POLL) {
-            Err(RecvTimeoutError::Timeout) if !interrupt::requested() => {}
-            read => return read.map_err(io::Error::other)?,
-        }
-    }
-}
-
-fn read(from: impl Read) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    if from.take(LONGEST_REPORT + 1).read_to_end(&mut bytes)? as u64 > LONGEST_REPORT {
-        return Err(io::Error::other("it is larger than the limit of 4 MiB; cut its logs"));
-    }
-    String::from_utf8(bytes).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
-}
-
 /// A directory that has configuration gets only the scenario.
 fn blank(dir: &Path) -> Tree {
-    let mut names = std::fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.file_name());
+    let mut names = fs::read_dir(dir).into_iter().flatten().flatten().map(|entry| entry.file_name());
     let is_bare = !names.any(|name| Role::of(&name.to_string_lossy()).is_some_and(Role::is_root));
     let checks = if is_bare { BLANK_CHECKS } else { "" };
     let scenario = format!("description = \"What this scenario shows.\"\n\napply \"create\" {{{checks}}}\n");

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use super::compare::Inquiry;
 use crate::exit::{Exit, Fatal};
+use crate::report::notice;
 use crate::report::text::{clipped, counted, harmless};
 use crate::triage::Shelf;
-use crate::triage::account::{Account, notice};
+use crate::triage::account::Account;
 use crate::triage::compare::Comparison;
 use crate::triage::redact::Redactor;
 use crate::triage::reduce::{self, Reduction};

@@ -113,8 +113,7 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
         Some((cases, shard)) => (cases, Some(shard)),
         None => (cases, None),
     };
-    let wanted =
-        cases.iter().filter(|case| case.scenario.requires.iter().all(|selector| selector.fits(&case.engine.release)));
+    let wanted = cases.iter().filter(|case| case.scenario.rules_out(&case.engine.release).is_none());
     let runner = Runner::new(args.options(), StepEngines::resolve(&source, wanted.map(|case| case.scenario))?);
 
     let live = Live::new(cases.len());

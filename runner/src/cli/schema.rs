@@ -1,7 +1,6 @@
 //! `tfcorner schema`: writes a stand-in's schema file from a real provider, which it never configures.
 
 use std::convert::Infallible;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -13,7 +12,8 @@ use crate::engine::{Engines, SourceArgs, Spec};
 use crate::exit::{Exit, Fatal};
 use crate::providers::real::{Origin, Program};
 use crate::providers::{Address, stand_in};
-use crate::results::Cause;
+use crate::report::Destination;
+use crate::report::text::counted;
 use crate::run::DEFAULT_TIMEOUT;
 use crate::scenario::{Draft, Place};
 use crate::syntax::Problems;
@@ -68,7 +68,7 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     };
     let words = draft.map(|draft| stand_in::Words::of_scenario(&draft.tree, draft.source.as_deref(), None));
     let wanted = |name: &str| words.as_ref().is_none_or(|words| words.has(name));
-    let Ok(kept) = schemas(&binary).map_err(fatal)?.select(&wanted, |schema| Ok::<_, Infallible>(schema.clone()));
+    let Ok(kept) = schemas(&binary)?.select(&wanted, |schema| Ok::<_, Infallible>(schema.clone()));
     let count: usize = kept.kinds().iter().map(|(_, types)| types.len()).sum();
     if count == 0 && kept.functions.is_empty() && !args.all {
         let dir = args.dir.display();
@@ -76,11 +76,10 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
             "nothing in `{dir}` uses a type of `{address}`; name its directory, or pass `--all`"
         )));
     }
-    let written = fs::write(&out, kept.to_file(&address.in_full()[0]));
-    written.map_err(|error| Fatal::surroundings(format!("cannot write `{}`: {error}", out.display())))?;
+    Destination(&out).write(&kept.to_file(&address.in_full()[0]))?;
     let name = out.strip_prefix(&args.dir).map_or(std::path::absolute(&out)?, Path::to_owned);
     let name = tfcorner_proto::value::Value::from(name.display().to_string());
-    let types = if count == 1 { "1 type".to_owned() } else { format!("{count} types") };
+    let types = counted(count, "type");
     super::print(&format!(
         "wrote {types} to `{}`; in scenario.hcl:\n\nprovider \"{address}\" {{ stand_in = {name} }}\n",
         out.display()
@@ -95,7 +94,7 @@ impl Args {
         let config = files.map(|files| Config::new(&files, "")).transpose()?.flatten();
         let constraints = config.map(|config| config.survey(engine.release.product).constraint(address));
         let origin = Origin::Published { source: self.provider.clone(), version: self.version.clone() };
-        origin.binary(address, &constraints.unwrap_or_default(), engine).map_err(fatal)
+        Ok(origin.binary(address, &constraints.unwrap_or_default(), engine)?)
     }
 }
 
@@ -104,12 +103,4 @@ fn schemas(binary: &Path) -> Result<dump::Provider, Halt> {
     let dir = || scratch.path().to_owned();
     let program = Program { binary: binary.to_owned(), env: Vec::new(), cwd: dir(), home: dir(), sockets: dir() };
     program.profile(DEFAULT_TIMEOUT)?.0.schemas().map_err(|why| program.unusable(&why))
-}
-
-fn fatal(halt: Halt) -> Fatal {
-    match halt {
-        Halt::Unjudged(Cause::Scenario, why) => Fatal::usage(why),
-        Halt::Unjudged(_, why) => Fatal::surroundings(why),
-        Halt::Interrupted => Fatal::surroundings("interrupted"),
-    }
 }

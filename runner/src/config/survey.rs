@@ -242,8 +242,7 @@ impl Walk<'_> {
         let mut variables = BTreeMap::<_, Variable>::new();
         let assignments = here.iter().filter_map(|path| self.files.outlines.get(*path)?.node.as_ref().ok());
         for block in files.iter().flat_map(|file| file.children("variable")) {
-            let secret =
-                ["sensitive", "ephemeral"].iter().any(|key| block.value(key).is_some_and(|v| *v != false.into()));
+            let secret = block.is_secret();
             variables.entry(block.label(0).to_owned()).or_default().secret |= secret;
             if secret {
                 let given = assignments.clone().filter_map(|file| file.value(block.label(0)));

@@ -12,10 +12,11 @@ use tfcorner_provider::Protocol;
 pub use workspace::{NETWORK_VARIABLES, Workspace, socket_dir};
 
 use crate::engine::{Engine, Release, Selector};
+use crate::exit::Fatal;
 use crate::observe::{Needs, Observation};
 use crate::providers::Hosting;
 use crate::results::Cause;
-use crate::scenario::{PlanOptions, Scenario, Step, StepKind};
+use crate::scenario::{Scenario, Step};
 
 /// Why a step gave no observation.
 #[derive(Debug)]
@@ -32,6 +33,16 @@ impl Halt {
 
     pub fn surroundings(message: impl Into<String>) -> Self {
         Self::Unjudged(Cause::Surroundings, message.into())
+    }
+}
+
+impl From<Halt> for Fatal {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Interrupted => Self::interrupted(),
+            Halt::Unjudged(Cause::Scenario, why) => Self::usage(why),
+            Halt::Unjudged(Cause::Surroundings, why) => Self::surroundings(why),
+        }
     }
 }
 
@@ -122,8 +133,7 @@ impl<'a> Session<'a> {
         for name in &needs.files {
             seen.files.extend(workspace.read(name)?.map(|text| (name.clone(), text)));
         }
-        // A step that only looks leaves the configuration as it was.
-        if let StepKind::Plan(PlanOptions { generate: true, .. }) | StepKind::Query { generate: true } = step.kind {
+        if step.kind.generates_only_to_look() {
             workspace.remove(cli::arguments::GENERATED)?;
         }
         Ok(seen)

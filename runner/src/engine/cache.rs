@@ -6,6 +6,7 @@ use std::time::Duration;
 use std::{env, thread};
 
 use super::{Engine, Error, Release, Source};
+use crate::report::notice;
 
 pub const STAGING_PREFIX: &str = ".partial-";
 const ORIGIN_FILE: &str = "origin";
@@ -100,7 +101,7 @@ pub fn lock(shelf: &Path) -> Result<Option<File>, Error> {
             Ok(()) => break,
             Err(TryLockError::Error(_)) => return Ok(None),
             Err(TryLockError::WouldBlock) if waited == 40 => {
-                super::notice("waiting for another run, which is filling the cache");
+                notice("waiting for another run, which is filling the cache");
             }
             Err(TryLockError::WouldBlock) => thread::sleep(Duration::from_millis(50)),
         }

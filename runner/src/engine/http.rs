@@ -1,7 +1,7 @@
 //! Downloads: the system's certificates and proxies, retries, size limits and a progress bar.
 
 use std::io::{self, Read};
-use std::sync::{Arc, mpsc};
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
@@ -9,6 +9,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::Error;
+use crate::interrupt;
 
 const ATTEMPTS: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
@@ -58,7 +59,9 @@ impl Client {
         let mut attempt = 1;
         loop {
             let (agent, target, bar) = (self.agent.clone(), url.to_owned(), bar.clone());
-            match interruptibly(move || transfer(&agent, &target, limit, &bar))? {
+            let outcome = interrupt::patiently(move || transfer(&agent, &target, limit, &bar));
+            Error::unless_interrupted()?;
+            match outcome.unwrap_or_else(|error| Err(Failure::Final(error.to_string()))) {
                 Ok(body) => return Ok(Some(body)),
                 Err(Failure::Missing) => return Ok(None),
                 Err(Failure::NoAnswer(_) | Failure::Broken(_)) if attempt < ATTEMPTS => {}
@@ -115,19 +118,6 @@ fn transfer(agent: &ureq::Agent, url: &str, limit: u64, bar: &ProgressBar) -> Re
         return Err(too_large());
     }
     Ok(body)
-}
-
-/// Runs a blocking transfer on its own thread, so that Ctrl-C need not wait for a silent server.
-fn interruptibly<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T, Error> {
-    let (sender, receiver) = mpsc::channel();
-    thread::spawn(move || sender.send(work()));
-    loop {
-        Error::unless_interrupted()?;
-        match receiver.recv_timeout(Duration::from_millis(50)) {
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
-            outcome => return Ok(outcome.expect("a transfer does not panic")),
-        }
-    }
 }
 
 /// A mirror's URL may hold a password, which must reach neither messages nor reports.

@@ -5,8 +5,7 @@
 //! surroundings. Any other script is somebody's deliberate wrapper, and runs as it is.
 
 use std::fs::{self, File};
-use std::io::{Read, Write};
-use std::os::unix::fs::MetadataExt;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +14,7 @@ use sha2::{Digest, Sha256};
 use super::probe::{self, Answer};
 use super::resolve::supported;
 use super::{Engine, Error, Product, Release};
+use crate::disk::{self, Stamp};
 
 /// Words by which the script of a version manager or of a setup action gives itself away.
 const SHIM_WORDS: [&str; 9] = [
@@ -30,14 +30,8 @@ const SHIM_WORDS: [&str; 9] = [
 ];
 
 pub(super) fn on_path(product: Product, cache: &Path) -> Result<Engine, Error> {
-    let found = which::which(product.name()).map_err(|_| Error::NotOnPath(product))?;
-    let (path, release) = identify(&found, cache)?;
-    Ok(Engine {
-        release: supported(&release)?.clone(),
-        origin: format!("PATH: {}", path.display()),
-        path,
-        spec: product.to_string(),
-    })
+    let engine = at(&which::which(product.name()).map_err(|_| Error::NotOnPath(product))?, cache)?;
+    Ok(Engine { origin: format!("PATH: {}", engine.path.display()), spec: product.to_string(), ..engine })
 }
 
 pub(super) fn at(named: &Path, cache: &Path) -> Result<Engine, Error> {
@@ -115,15 +109,7 @@ fn behind_setup_action(wrapper: &Path) -> Option<PathBuf> {
 #[derive(Serialize, Deserialize)]
 struct Memo {
     release: Release,
-    files: Vec<(PathBuf, Stamp)>,
-}
-
-/// Size, inode and modification time. Nix gives every file the same time, hence the inode.
-type Stamp = (u64, u64, i64, i64);
-
-fn stamp(path: &Path) -> Option<Stamp> {
-    let file = fs::metadata(path).ok()?;
-    Some((file.size(), file.ino(), file.mtime(), file.mtime_nsec()))
+    files: Vec<Stamp>,
 }
 
 fn memo_path(path: &Path, cache: &Path) -> PathBuf {
@@ -133,20 +119,12 @@ fn memo_path(path: &Path, cache: &Path) -> PathBuf {
 
 fn recall(path: &Path, cache: &Path) -> Option<Release> {
     let memo: Memo = serde_json::from_slice(&fs::read(memo_path(path, cache)).ok()?).ok()?;
-    let fresh = (memo.files.iter()).all(|(file, then)| stamp(file) == Some(*then));
-    fresh.then_some(memo.release)
+    memo.files.iter().all(Stamp::holds).then_some(memo.release)
 }
 
 /// A cache that cannot be written only costs a launch next time, so failure is ignored.
 fn remember(path: &Path, answer: &Answer, cache: &Path) -> Option<()> {
-    let files = std::iter::once(path).chain(answer.binary.as_deref());
-    let memo = Memo {
-        release: answer.release.clone(),
-        files: (files.map(|file| Some((file.to_owned(), stamp(file)?)))).collect::<Option<_>>()?,
-    };
-    let target = memo_path(path, cache);
-    fs::create_dir_all(target.parent()?).ok()?;
-    let mut file = tempfile::NamedTempFile::new_in(target.parent()?).ok()?;
-    file.write_all(&serde_json::to_vec(&memo).ok()?).ok()?;
-    file.persist(target).ok().map(drop)
+    let files = std::iter::once(path).chain(answer.binary.as_deref()).map(|file| Stamp::of(file).ok());
+    let memo = Memo { release: answer.release.clone(), files: files.collect::<Option<_>>()? };
+    disk::replace(&memo_path(path, cache), &serde_json::to_vec(&memo).ok()?).ok()
 }

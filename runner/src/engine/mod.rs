@@ -17,7 +17,6 @@ mod tests;
 mod verify;
 
 use std::fmt;
-use std::io::Write;
 use std::path::PathBuf;
 
 pub(crate) use cache::{STAGING_PREFIX, lock as lock_shelf};
@@ -89,9 +88,4 @@ impl SourceArgs {
         let args = matches.and_then(|matches| clap::FromArgMatches::from_arg_matches(&matches));
         args.map_err(|_| Error::Usage("TFCORNER_SOURCE must be `official` or `conda-forge`".to_owned()))
     }
-}
-
-/// Tells the user why a run has not begun. A closed stderr is no reason to stop.
-fn notice(message: &str) {
-    let _ = writeln!(std::io::stderr(), "{message}");
 }

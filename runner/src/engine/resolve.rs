@@ -11,7 +11,8 @@ use super::cache::Cache;
 use super::official::Official;
 use super::spec::Form;
 use super::{Engine, Error, Product, Release, Signer, Source, SourceArgs, Spec};
-use super::{conda, local, notice, probe};
+use super::{conda, local, probe};
+use crate::report::notice;
 
 /// Finds and fetches engines. It uses the network only for what the cache cannot answer.
 pub struct Engines {

@@ -1,5 +1,8 @@
 //! Reads what an engine prints for people: diagnostics from commands that have no `-json`, and panics.
 
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+
 use regex::regex;
 
 use crate::results::{Diagnostic, Phase, Severity};
@@ -72,11 +75,27 @@ pub fn panic(stderr: &str) -> Option<&str> {
     Some(stderr[start.or_else(|| Some(opening.find(stderr)?.start()))?..].trim())
 }
 
+/// How the engine itself died, if it did. Exit 1 is how it reports errors, a provider's panic among them.
+pub fn death(status: ExitStatus, stderr: &str) -> Option<String> {
+    let panic = panic(stderr).map(str::to_owned);
+    match status.code() {
+        Some(0) => None,
+        Some(1) => panic.filter(|_| stderr.contains(" CRASH !")),
+        Some(11) => panic.or(Some(stderr.to_owned())),
+        Some(_) => panic,
+        None => panic.or(status.signal().map(|signal| format!("the engine was killed by signal {signal}"))),
+    }
+}
+
 /// Whether this is an error with one of `marks` in it, whatever its line wrapping.
 pub fn says(diagnostic: &Diagnostic, marks: &[&str]) -> bool {
-    let words =
-        [&diagnostic.summary, &diagnostic.detail].map(|text| text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let words = [&diagnostic.summary, &diagnostic.detail].map(|text| unwrapped(text));
     diagnostic.severity == Severity::Error && marks.iter().any(|mark| words.iter().any(|text| text.contains(mark)))
+}
+
+/// The text on one line.
+pub fn unwrapped(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// The start of a long text, on one line.

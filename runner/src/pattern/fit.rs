@@ -9,6 +9,7 @@ use tfcorner_proto::value::{Marked, Path, Step, Value, json};
 
 use super::assign::assign;
 use super::{Pattern, Reference, refinement_entry};
+use crate::observe::prose::unwrapped;
 use crate::suggest;
 
 /// How a value failed to fit.
@@ -262,11 +263,6 @@ fn needs_exactness(pattern: &Pattern) -> bool {
 fn has_keys(value: &Value, patterns: &BTreeMap<String, Pattern>) -> bool {
     let ordered = matches!(value, Value::List(..) | Value::Tuple(_));
     value.entries().is_some() || (ordered && !patterns.is_empty())
-}
-
-/// Prose on one line.
-fn unwrapped(text: &str) -> String {
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Like [`unwrapped`], but white space at either end stays, as one space.

@@ -12,6 +12,7 @@ use super::{Address, DEFAULT_HOSTS};
 use crate::drive::Halt;
 use crate::engine::{self, Constraint, Engine, Engines, Product, SourceArgs, platform};
 use crate::interrupt;
+use crate::observe::prose;
 use crate::process::{self, End, Limits};
 
 const TIMEOUT: Duration = Duration::from_secs(30 * 60);
@@ -90,7 +91,7 @@ fn init(dir: &Path, source: &str, wanted: &str, engine: &Engine) -> Result<(), B
         End::Exited(status) if status.success() && !output.stderr.contains("problems with the CLI configuration") => {
             Ok(())
         }
-        End::Exited(_) => Err(output.stderr.split_whitespace().collect::<Vec<_>>().join(" ").into()),
+        End::Exited(_) => Err(prose::unwrapped(&output.stderr).into()),
         End::TimedOut | End::Interrupted => Err("`init` did not finish".into()),
     }
 }

@@ -2,6 +2,7 @@
 
 mod address;
 mod declarations;
+mod host;
 mod hosting;
 mod install;
 mod read;

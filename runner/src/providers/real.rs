@@ -16,8 +16,8 @@ use tfcorner_provider::Catalog;
 use tfcorner_provider::declared::mock;
 use tfcorner_provider::proxy::{self, Fresh, Launch, Plugin, Profile, Running};
 
-use super::stand_in::Stamp;
 use super::{Address, install, runtime};
+use crate::disk::Stamp;
 use crate::drive::{Halt, NETWORK_VARIABLES};
 use crate::engine::Engine;
 use crate::interrupt;
@@ -94,7 +94,8 @@ impl Program {
         type Key = (Stamp, Vec<String>, Option<PathBuf>);
         static KNOWN: Mutex<BTreeMap<Key, Known>> = Mutex::new(BTreeMap::new());
 
-        let stamp = Stamp::of(&self.binary).map_err(|error| self.unusable(&error.to_string()))?;
+        let stamp = self.binary.canonicalize().and_then(|path| Stamp::of(&path));
+        let stamp = stamp.map_err(|error| self.unusable(&error.to_string()))?;
         let key = (stamp, self.env.clone(), among.map(Path::to_owned));
         let slot = KNOWN.lock().entry(key).or_default().clone();
         let (mut known, mut fresh) = (slot.lock(), None);

@@ -1,9 +1,8 @@
 //! Schema files, and which of their types a configuration needs.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::SystemTime;
 
 use parking_lot::Mutex;
 use tfcorner_provider::declared::Declaration;
@@ -11,7 +10,8 @@ use tfcorner_provider::declared::dump::Dump;
 
 use super::Address;
 use crate::config::{Role, Tree};
-use crate::syntax::{Source, read_text};
+use crate::disk::{Stamp, read_text};
+use crate::syntax::Source;
 
 /// The words of some texts. A type is served if its name is among them, which also finds those that only a state,
 /// an import or a file that we cannot parse speaks of.
@@ -42,17 +42,6 @@ impl Words {
     }
 }
 
-/// A file as it is now, for telling whether what was read from it still holds.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stamp(PathBuf, u64, SystemTime);
-
-impl Stamp {
-    pub fn of(path: &Path) -> std::io::Result<Self> {
-        let metadata = path.metadata()?;
-        Ok(Self(path.canonicalize()?, metadata.len(), metadata.modified()?))
-    }
-}
-
 /// The output of `providers schema -json`, for one provider in it.
 #[derive(Clone, Debug)]
 pub(super) struct StandIn {
@@ -74,7 +63,7 @@ impl StandIn {
     /// Scenarios that share a file are mostly neighbours, so only the last one is remembered.
     fn dump(&self) -> Result<Arc<Dump>, String> {
         static LAST: Mutex<Option<(Stamp, Arc<Dump>)>> = Mutex::new(None);
-        let stamp = Stamp::of(&self.path).map_err(|error| error.to_string())?;
+        let stamp = self.path.canonicalize().and_then(|path| Stamp::of(&path)).map_err(|error| error.to_string())?;
         let mut last = LAST.lock();
         let dump = match last.take().filter(|(known, _)| *known == stamp) {
             Some((_, dump)) => dump,

@@ -44,10 +44,6 @@ impl Verdict {
             Verdict::Fail | Verdict::Error => Tone::Bad,
         }
     }
-
-    pub(super) fn is_bad(self) -> bool {
-        matches!(self, Verdict::Fail | Verdict::Error)
-    }
 }
 
 impl CaseResult {

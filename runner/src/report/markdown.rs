@@ -44,13 +44,13 @@ pub(super) fn render(results: &Results) -> String {
     rows.sort_by_key(|row| (!row.went_wrong(), !row.has(Verdict::KnownBug)));
     if !rows.is_empty() {
         page += &header(&grid, "Scenario");
-        page += &within_limit(rows.iter().map(|row| table_row(&escaped(row.scenario), row)), "row");
+        page += &section(rows.iter().map(|row| table_row(&escaped(row.scenario), row)), "row");
         page += &format!("\n{}\n\n", escaped(&legend(&rows)));
     }
     if folded > 0 {
         page += &format!("{} passed on every engine.\n\n", counted(folded, "scenario"));
     }
-    page += &within_limit(rows.iter().flat_map(|row| failures(row)), "failure");
+    page += &section(rows.iter().flat_map(|row| failures(row)), "failure");
     if !summary.notes.is_empty() {
         page += "<details><summary>Engines</summary>\n\n";
         page += &fenced("text", &clipped(&summary.notes.join("\n"), 4000));
@@ -99,14 +99,23 @@ fn failures(row: &Row) -> Vec<String> {
     groups.iter().map(section).collect()
 }
 
-fn within_limit(mut parts: impl Iterator<Item = String>, noun: &str) -> String {
+/// As many of the parts as fit in `limit` bytes, and then what `rest` says of the number left out.
+pub fn within(limit: usize, mut parts: impl Iterator<Item = String>, rest: impl FnOnce(usize) -> String) -> String {
     let mut text = String::new();
     while let Some(part) = parts.next() {
-        if text.len() + part.len() > SECTION_LIMIT {
-            let left_out = counted(1 + parts.count(), &format!("more {noun}"));
-            return format!("{text}\n{left_out} did not fit; the HTML and JSON reports have everything.\n\n");
+        if text.len() + part.len() > limit {
+            return text + &rest(1 + parts.count());
         }
         text += &part;
     }
     text
+}
+
+fn section(parts: impl Iterator<Item = String>, noun: &str) -> String {
+    within(SECTION_LIMIT, parts, |count| {
+        format!(
+            "\n{} did not fit; the HTML and JSON reports have everything.\n\n",
+            counted(count, &format!("more {noun}"))
+        )
+    })
 }

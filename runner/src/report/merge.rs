@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
 use super::text::harmless;
+use crate::disk;
 use crate::exit::Fatal;
 use crate::results::{FORMAT_VERSION, Results};
 
-const FILE_LIMIT: u64 = 1 << 30;
+const MOST_MIB: u64 = 1024;
 
 /// One set of results from many files. A missing shard, or a shard or case given twice, is an error.
 pub fn merge_files(paths: &[PathBuf]) -> Result<Results, Fatal> {
@@ -27,12 +27,7 @@ fn read(path: &Path) -> Result<Results, String> {
     struct Header {
         format_version: u32,
     }
-    let mut text = String::new();
-    File::open(path).and_then(|file| file.take(FILE_LIMIT).read_to_string(&mut text)).map_err(|e| e.to_string())?;
-    if text.len() as u64 == FILE_LIMIT {
-        return Err("it is past the limit of 1 GiB".to_owned());
-    }
-    let text = text.strip_prefix('\u{feff}').unwrap_or(&text);
+    let text = &File::open(path).and_then(|file| disk::text(file, MOST_MIB)).map_err(|error| error.to_string())?;
     let invalid = |error: serde_json::Error| {
         format!("{}; give a file that `tfcorner run --json` wrote", harmless(&error.to_string()))
     };

@@ -21,4 +21,4 @@ pub use bugs::render as known_bugs;
 pub use live::Live;
 pub use merge::merge_files;
 pub use outputs::{Destination, Outputs};
-pub use terminal::Terminal;
+pub use terminal::{Terminal, notice};

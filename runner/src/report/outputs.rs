@@ -1,14 +1,12 @@
 //! The report files that the user asked for, each written whole or not at all.
 
 use std::collections::BTreeSet;
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
-
 use super::{html, junit, markdown};
+use crate::disk;
 use crate::results::Results;
 
 type Render = fn(&Results) -> io::Result<String>;
@@ -49,7 +47,7 @@ impl Outputs {
         let mut files = BTreeSet::new();
         for (destination, _) in self.wanted() {
             destination.check()?;
-            if !destination.is_stream() && !files.insert(destination.resolved()?) {
+            if !destination.is_stream() && !files.insert(destination.target()?) {
                 return Err(destination.blame(io::Error::other("two reports are given this one file")));
             }
         }
@@ -64,7 +62,7 @@ impl Outputs {
     }
 }
 
-/// A file that the user named for a report.
+/// A file that the user has asked us to write.
 #[derive(Clone, Copy)]
 pub struct Destination<'a>(pub &'a Path);
 
@@ -74,18 +72,14 @@ impl Destination<'_> {
         if self.is_stream() {
             return Ok(());
         }
-        self.draft().map(drop).map_err(|error| self.blame(error))
+        self.target().and_then(|target| disk::draft(&target, &[], 0o600)).map(drop).map_err(|error| self.blame(error))
     }
 
-    /// Replaces the file in one step, so that a reader never sees half of it.
     pub fn write(&self, text: &str) -> io::Result<()> {
         let written = if self.is_stream() {
             File::options().append(true).open(self.0).and_then(|mut stream| stream.write_all(text.as_bytes()))
         } else {
-            self.draft().and_then(|(mut draft, target)| {
-                draft.write_all(text.as_bytes())?;
-                Ok(draft.persist(target).map(drop)?)
-            })
+            self.target().and_then(|target| disk::replace(&target, text.as_bytes()))
         };
         written.map_err(|error| self.blame(error))
     }
@@ -97,20 +91,14 @@ impl Destination<'_> {
     }
 
     /// A link is followed, so that it stays a link.
-    fn resolved(&self) -> io::Result<PathBuf> {
+    fn target(&self) -> io::Result<PathBuf> {
+        if self.0.is_dir() || self.0.as_os_str().as_encoded_bytes().ends_with(b"/") {
+            return Err(io::ErrorKind::IsADirectory.into());
+        }
         fs::canonicalize(self.0).or_else(|_| std::path::absolute(self.0))
     }
 
-    fn draft(&self) -> io::Result<(NamedTempFile, PathBuf)> {
-        let target = self.resolved()?;
-        let names_directory = target.is_dir() || self.0.as_os_str().as_encoded_bytes().ends_with(b"/");
-        let directory = target.parent().filter(|_| !names_directory).ok_or(io::ErrorKind::IsADirectory)?;
-        fs::create_dir_all(directory)?;
-        let permissions = fs::metadata(&target).map_or(Permissions::from_mode(0o666), |file| file.permissions());
-        Ok((tempfile::Builder::new().permissions(permissions).tempfile_in(directory)?, target))
-    }
-
     fn blame(&self, error: io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("cannot write the report `{}`: {error}", self.0.display()))
+        io::Error::new(error.kind(), format!("cannot write `{}`: {error}", self.0.display()))
     }
 }

@@ -51,6 +51,11 @@ impl Terminal {
     }
 }
 
+/// A word on how the work goes. A closed standard error is no reason to stop.
+pub fn notice(message: &str) {
+    let _ = writeln!(std::io::stderr(), "{message}");
+}
+
 fn write(text: &str) {
     let mut stdout = anstream::stdout().lock();
     let _ = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());

@@ -269,7 +269,7 @@ fn a_report_that_cannot_be_written_is_told_early_and_stops_no_other() {
     let dir = tempfile::tempdir().unwrap();
     let html = dir.path().join("page.html");
     let outputs = Outputs { json: Some(dir.path().into()), html: Some(html.clone()), ..Outputs::default() };
-    assert!(outputs.check().unwrap_err().to_string().contains("cannot write the report"));
+    assert!(outputs.check().unwrap_err().to_string().contains("cannot write `"));
     assert!(outputs.write(&mixed()).is_err() && html.exists());
     let twice = Outputs { json: Some(html.clone()), html: Some(html), ..Outputs::default() };
     assert!(twice.check().unwrap_err().to_string().contains("two reports"));

@@ -29,8 +29,8 @@ impl Case<'_> {
     /// Why the case cannot run, if it cannot.
     pub fn obstacle(&self, step_engines: &super::StepEngines) -> Option<String> {
         let Self { scenario, engine, protocol } = *self;
-        let unmet = scenario.requires.iter().find(|selector| !selector.fits(&engine.release));
-        (unmet.map(|selector| format!("requires {selector}")))
+        scenario
+            .rules_out(&engine.release)
             .or_else(|| {
                 scenario.steps.iter().find_map(|step| drive::obstacle(step, &step_engines.of(step, engine).release))
             })
@@ -55,7 +55,7 @@ impl Runner {
             return Some(self.result(case, Verdict::Skip, Details { reason: Some(reason), ..Details::default() }));
         }
         let (started, repeat) = (Instant::now(), self.options.repeat);
-        let is_wrong = |result: &CaseResult| result.verdict >= Verdict::Fail;
+        let is_wrong = |result: &CaseResult| result.verdict.is_bad();
         let (mut shown, mut wrong) = (self.trial(case)?, 0);
         wrong += u32::from(is_wrong(&shown));
         for _ in 1..repeat {
@@ -203,7 +203,7 @@ impl Trial<'_> {
             (true, false) => {
                 let message =
                     format!("the known bug did not show on {}; if it is fixed, narrow the selector", engine.release);
-                failures.insert(0, Failure { message, at: Some(at.location()), ..Failure::default() });
+                failures.insert(0, at.failure(message));
                 Verdict::Fail
             }
         };
@@ -232,11 +232,9 @@ impl Trial<'_> {
         let mut blessed = self.runner.blessed.lock();
         let first = blessed.entry(path).or_default().entry(engine.release.clone()).or_insert_with(|| text.clone());
         (*first != text).then(|| Failure {
-            message: "the text differs between two runs on one engine, so no snapshot can hold it".to_owned(),
-            at: Some(at.location()),
             expected: Some(first.clone()),
             actual: Some(text),
-            diff: None,
+            ..at.failure("the text differs between two runs on one engine, so no snapshot can hold it")
         })
     }
 }

@@ -16,9 +16,10 @@ pub use stack::StackOptions;
 pub use step::{Branch, Import, ImportBy, Invocation, Mode, PlanOptions, Step, StepKind};
 
 use crate::config::{Files, Permission, Request, Tree};
-use crate::engine::Selector;
+use crate::disk::read_text;
+use crate::engine::{Release, Selector};
 use crate::providers::Declarations;
-use crate::syntax::{Problem, Problems, Source, read_text};
+use crate::syntax::{Problem, Problems, Source};
 
 pub const FILE_NAME: &str = "scenario.hcl";
 
@@ -69,6 +70,11 @@ impl Draft {
 }
 
 impl Scenario {
+    /// Why `requires` rules a release out, if it does.
+    pub fn rules_out(&self, release: &Release) -> Option<String> {
+        self.requires.iter().find(|selector| !selector.fits(release)).map(|selector| format!("requires {selector}"))
+    }
+
     /// Whether the providers must keep a journal for it.
     pub fn watches_calls(&self) -> bool {
         let watches = |step: &Step| {

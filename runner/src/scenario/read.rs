@@ -9,10 +9,11 @@ use tfcorner_provider::RPCS;
 use super::{Branch, Draft, Place, Scenario, StackOptions, Step, StepKind, stack};
 use crate::check::Checks;
 use crate::config::{Config, Files, Permission, Role, tree};
+use crate::disk::read_text;
 use crate::engine::Spec;
 use crate::providers::{self, Declarations};
 use crate::suggest;
-use crate::syntax::{Attribute, Block, Body, Document, Problem, Problems, Source, read_text};
+use crate::syntax::{Attribute, Block, Body, Document, Problem, Problems, Source};
 
 const MAX_ATTEMPTS: u64 = 1000;
 

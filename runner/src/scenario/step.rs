@@ -129,6 +129,15 @@ impl StepKind {
         matches!(self, Self::Apply { settles: true, .. } | Self::Import(Import { settles: true, .. }))
     }
 
+    pub fn is_init(&self) -> bool {
+        matches!(self, Self::Command(command) if command.args[0] == "init")
+    }
+
+    /// Whether it generates configuration that later steps must not have.
+    pub fn generates_only_to_look(&self) -> bool {
+        matches!(self, Self::Plan(PlanOptions { generate: true, .. }) | Self::Query { generate: true })
+    }
+
     /// Whether checks can look at this part of what the step shows.
     pub fn shows(&self, part: Part) -> bool {
         let is_command = matches!(self, Self::Command(_));

@@ -13,4 +13,4 @@ mod source;
 
 pub use attribute::{Attribute, Decode};
 pub use body::{Block, Body, Document};
-pub use source::{Problem, Problems, Source, Span, read_text};
+pub use source::{Problem, Problems, Source, Span};

@@ -57,6 +57,11 @@ impl Node {
         self.attributes.get(name).map(|constant| &constant.value)
     }
 
+    /// Whether it is a variable or an output that is, or may be, sensitive or ephemeral.
+    pub fn is_secret(&self) -> bool {
+        ["sensitive", "ephemeral"].iter().any(|key| self.value(key).is_some_and(|flag| *flag != false.into()))
+    }
+
     fn new(kind: &str, labels: Vec<String>, at: Span, erasure: (Range<usize>, Erasure)) -> Self {
         Self { kind: kind.to_owned(), labels, at, erasure, attributes: BTreeMap::new(), blocks: Vec::new() }
     }

@@ -1,41 +1,14 @@
 //! Source text, positions in it, and the problems found at them.
 
 use std::fmt::{self, Display};
-use std::io::{self, Read};
 use std::ops::Range;
-use std::path::Path;
 use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use crate::disk::without_mark;
 use crate::exit::Fatal;
-use crate::results::Location;
-
-/// The largest text file that we read whole: a scenario, a snapshot, a starting state.
-const MAX_TEXT: u64 = 64 << 20;
-
-/// Reads a UTF-8 file, less any byte-order mark.
-pub fn read_text(path: &Path) -> io::Result<String> {
-    let metadata = path.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    } else if metadata.len() > MAX_TEXT {
-        return Err(io::Error::other("it is larger than the limit of 64 MiB"));
-    }
-    let mut text = String::new();
-    std::fs::File::open(path)?.read_to_string(&mut text).map_err(|error| match error.kind() {
-        io::ErrorKind::InvalidData => io::Error::other("it is not UTF-8 text; save it as UTF-8"),
-        _ => error,
-    })?;
-    Ok(without_mark(text))
-}
-
-fn without_mark(mut text: String) -> String {
-    if text.starts_with('\u{feff}') {
-        text.remove(0);
-    }
-    text
-}
+use crate::results::{Failure, Location};
 
 #[derive(Debug)]
 pub struct Source {
@@ -88,6 +61,10 @@ impl Span {
 
     pub fn problem(&self, message: impl Display) -> Problem {
         Problem { at: Some(self.clone()), ..Problem::new(message) }
+    }
+
+    pub fn failure(&self, message: impl Into<String>) -> Failure {
+        Failure { message: message.into(), at: Some(self.location()), ..Failure::default() }
     }
 
     /// From the start of this span to the end of `last`.

@@ -1,7 +1,5 @@
 //! Tells what a comparison or a bisection found: in lines for the terminal and for comments, and as JSON.
 
-use std::io::Write;
-
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::{Value as Json, json};
 
@@ -17,11 +15,6 @@ use crate::scenario::Scenario;
 const MOST_FACTS: usize = 12;
 const MOST_OUTCOMES: usize = 3;
 const LONGEST_LINE: usize = 300;
-
-/// A word on how the work goes. A closed stderr is no reason to stop.
-pub fn notice(message: &str) {
-    let _ = writeln!(std::io::stderr(), "{message}");
-}
 
 /// It draws only on a terminal.
 pub(super) fn progress(runs: usize) -> ProgressBar {
@@ -177,9 +170,9 @@ impl Account<'_> {
             format!("Tried: {} {}", all[0].product, versions.join(", "))
         });
         let mut lines: Vec<_> = tried.collect();
-        for same in self.comparison.unjudged.chunk_by(|a, b| !with_reasons || a.1.reason == b.1.reason) {
+        for same in self.comparison.unjudged.chunk_by(|a, b| !with_reasons || a.1.message == b.1.message) {
             let releases: Vec<_> = same.iter().map(|(release, _)| release.to_string()).collect();
-            let reason = if with_reasons { format!(": {}", self.reason(&same[0].1.reason)) } else { String::new() };
+            let reason = if with_reasons { format!(": {}", self.reason(&same[0].1.message)) } else { String::new() };
             lines.push(format!("Not judged: {}{reason}", releases.join(", ")));
         }
         let untried = self.series.iter().flat_map(|series| series.untried());
@@ -219,7 +212,7 @@ impl Account<'_> {
             })
         };
         let skipped = self.comparison.unjudged.iter();
-        let skipped = skipped.map(|(release, why)| json!({ "engine": release, "reason": self.reason(&why.reason) }));
+        let skipped = skipped.map(|(release, why)| json!({ "engine": release, "reason": self.reason(&why.message) }));
         let mut all = json!({
             "format_version": FORMAT_VERSION,
             "scenario": self.scenario.name,

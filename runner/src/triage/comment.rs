@@ -4,7 +4,7 @@ use super::account::Account;
 use super::script;
 use crate::config::Role;
 use crate::providers::Exported;
-use crate::report::markdown::{escaped, fenced};
+use crate::report::markdown::{escaped, fenced, within};
 use crate::report::text::{clipped, harmless};
 use crate::scenario::FILE_NAME;
 
@@ -19,7 +19,7 @@ pub fn render(account: &Account) -> String {
         let lines = fenced("text", &account.lines(group).join("\n"));
         format!("**{}**: {}\n\n{lines}\n", account.title(index), escaped(&account.engines(index)))
     });
-    page += &within_limit(outcomes);
+    page += &section(outcomes);
     let changes = account.changes();
     if !changes.is_empty() {
         page += "The outcome changes at:\n\n";
@@ -49,7 +49,7 @@ pub fn render(account: &Account) -> String {
         }
     };
     page += "#### Configuration\n\n";
-    page += &within_limit(files.into_iter().map(file));
+    page += &section(files.into_iter().map(file));
     if let Some(source) = account.scenario.source.as_ref().filter(|_| !declares.is_empty() || recipe.is_err()) {
         // It has the providers' behaviour, or the only steps that there are.
         let text = account.redactor.file(FILE_NAME, &source.text);
@@ -76,16 +76,8 @@ fn block(language: &str, text: &str) -> String {
     fenced(language, &clipped(text, LONGEST_FILE).lines().map(harmless).collect::<Vec<_>>().join("\n"))
 }
 
-fn within_limit(mut parts: impl Iterator<Item = String>) -> String {
-    let mut text = String::new();
-    while let Some(part) = parts.next() {
-        if text.len() + part.len() > SECTION_LIMIT {
-            return format!(
-                "{text}{} more did not fit; `tfcorner reduce` makes a case smaller.\n\n",
-                1 + parts.count()
-            );
-        }
-        text += &part;
-    }
-    text
+fn section(parts: impl Iterator<Item = String>) -> String {
+    within(SECTION_LIMIT, parts, |count| {
+        format!("{count} more did not fit; `tfcorner reduce` makes a case smaller.\n\n")
+    })
 }

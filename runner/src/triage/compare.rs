@@ -1,6 +1,6 @@
 //! Groups engines by what happened on them.
 
-use super::lab::{Trials, Unjudged};
+use super::lab::Trials;
 use super::outcome::Sample;
 use crate::engine::Release;
 use crate::exit::{Exit, Fatal};
@@ -26,7 +26,7 @@ impl Group {
 pub struct Comparison {
     /// In the order of their oldest engines.
     pub groups: Vec<Group>,
-    pub unjudged: Vec<(Release, Unjudged)>,
+    pub unjudged: Vec<(Release, Fatal)>,
 }
 
 impl Comparison {
@@ -53,7 +53,7 @@ impl Comparison {
     }
 
     /// The gravest reason why an engine was not judged.
-    pub fn obstacle(&self) -> Option<&(Release, Unjudged)> {
+    pub fn obstacle(&self) -> Option<&(Release, Fatal)> {
         self.unjudged.iter().min_by_key(|(_, why)| why.exit as u8)
     }
 

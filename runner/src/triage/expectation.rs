@@ -5,10 +5,10 @@ use std::collections::BTreeSet;
 use tfcorner_proto::value::{Marked, Path, Step as Way, Value};
 
 use super::Trials;
-use super::facts::unshown;
 use super::noise::Noise;
 use super::panic::{Panic, RECOVERED};
 use super::redact::Redactor;
+use super::rendered::unshown;
 use crate::observe::{Action, Observation, normalise};
 use crate::results::{Diagnostic, Severity};
 use crate::scenario::Scenario;

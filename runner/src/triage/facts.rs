@@ -1,13 +1,15 @@
 //! Turns the observations of one run into an outcome.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use regex::regex;
 use tfcorner_proto::value::{Marked, Path, Step as Way, Value};
 
-use super::noise::{Noise, is_all_unknown};
+use super::leaves::{is_secret, place, walk};
+use super::noise::Noise;
 use super::outcome::{Fact, Key, Outcome, Topic};
 use super::panic::Panic;
+use super::rendered::{leaks, unshown};
 use crate::check::{Checks, Judge};
 use crate::config::{File, tree};
 use crate::observe::{Action, Change, Observation, Plan, Printed, State, normalise, prose};
@@ -93,8 +95,7 @@ impl Reader<'_> {
             Severity::Warning => (Topic::Warning, "warning".to_owned()),
         };
         let panic = Panic::recovered(detail);
-        let first_paragraph = detail.split("\n\n").next().unwrap_or_default();
-        let first_paragraph = first_paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
+        let first_paragraph = prose::unwrapped(detail.split("\n\n").next().unwrap_or_default());
         let cause = match &panic {
             Some(panic) => panic.identity(),
             None if WITH_OWN_MESSAGE.iter().any(|end| summary.ends_with(end)) => first_paragraph.clone(),
@@ -225,17 +226,9 @@ impl Reader<'_> {
         fact.sensitive = sensitive;
     }
 
-    /// The layout of a rendered plan changes with most releases. What must not change is that it shows every new
-    /// value, and no secret.
     fn rendering(&mut self, step: &Step, seen: &Observation, secrets: &Secrets) {
         let Some(text) = &seen.text else { return };
-        let leaks = |line: &str| {
-            let masked = secrets.mask(line);
-            masked != line && ["\"(sensitive)\"", " = ", " is "].iter().any(|sign| masked.contains(sign))
-        };
-        // A numbered line is the user's own file, quoted.
-        let is_quoted = |line: &str| line.trim_start().split_once(':').is_some_and(|(n, _)| n.parse::<u64>().is_ok());
-        if text.lines().any(|line| !is_quoted(line) && leaks(line)) {
+        if leaks(text, secrets) {
             self.symptom(Topic::Leak, "", "prints a sensitive value".to_owned());
         }
         if let (Some(plan), false) = (&seen.plan, seen.failed() || step.config.is_stack) {
@@ -260,64 +253,4 @@ fn action(change: &Change) -> String {
     let moved = change.moved_from.iter().map(|from| format!(", moved from {from}"));
     let imported = change.importing.then(|| ", imported".to_owned());
     [change.action.name().to_owned()].into_iter().chain(paths).chain(moved).chain(imported).collect()
-}
-
-fn place(address: &str, path: &Path) -> String {
-    let path = path.to_string();
-    format!("{address}{}{path}", if path.is_empty() || path.starts_with('[') { "" } else { "." })
-}
-
-/// Whether the part at `path` is sensitive, or holds something that is.
-fn is_secret(root: &Marked, path: &Path) -> bool {
-    root.is_sensitive(path) || root.sensitive.range::<Path, _>(path..).next().is_some_and(|mark| mark.starts_with(path))
-}
-
-/// Visits the smallest parts that have a path of their own and may be named: a set or a sensitive value is one part.
-fn walk(root: &Marked, path: &mut Path, value: &Value, visit: &mut dyn FnMut(&Path, &Value)) {
-    let inner: Vec<_> = match value {
-        _ if root.is_sensitive(path) || is_all_unknown(value) => Vec::new(),
-        Value::List(_, all) | Value::Tuple(all) => all.iter().enumerate().map(|(i, v)| (Way::Index(i), v)).collect(),
-        Value::Map(_, all) | Value::Object(all) => all.iter().map(|(k, v)| (Way::Attribute(k.clone()), v)).collect(),
-        _ => Vec::new(),
-    };
-    if inner.is_empty() {
-        visit(path, value);
-    }
-    for (step, value) in inner {
-        path.0.push(step);
-        walk(root, path, value, visit);
-        path.0.pop();
-    }
-}
-
-/// Each new string or number of the plan that has a word which the rendered plan lacks, with the longest such word.
-pub fn unshown(plan: &Plan, rendered: &str) -> Vec<(String, String)> {
-    let escape = regex!(r"\\(?:u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8}|x[0-9a-f]{2}|[a-z])");
-    fn words(text: &str) -> impl Iterator<Item = &str> {
-        text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
-    }
-    let unescaped = escape.replace_all(rendered, " ");
-    let shown: HashSet<_> = words(rendered).chain(words(&unescaped)).collect();
-    let outputs = plan.outputs.iter().map(|(name, change)| (format!("output.{name}"), change));
-    let mut missing = Vec::new();
-    for (address, change) in plan.resources.iter().map(|(address, change)| (address.clone(), change)).chain(outputs) {
-        // Of an update, engines hide much that they take to be unchanged.
-        let Change { action: Action::Create, after, .. } = change else { continue };
-        walk(after, &mut Path::default(), &after.value, &mut |path, leaf| {
-            let text = match leaf {
-                _ if is_secret(after, path) => return,
-                // JSON is decoded and laid out anew, which respells its escapes and numbers.
-                Value::String(text) if serde_json::from_str::<serde::de::IgnoredAny>(text).is_ok() => return,
-                // The run's own directory has been taken out of the rendered text.
-                Value::String(text) if text.contains("/tfcorner-") => return,
-                Value::String(text) => text.to_string(),
-                // A fraction is rounded for show.
-                Value::Number(number) if number.to_string().bytes().all(|c| c.is_ascii_digit()) => number.to_string(),
-                _ => return,
-            };
-            let longest = words(&text).filter(|word| !shown.contains(word)).max_by_key(|word| word.len());
-            missing.extend(longest.map(|word| (place(&address, path), word.to_owned())));
-        });
-    }
-    missing
 }

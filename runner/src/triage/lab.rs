@@ -9,10 +9,10 @@ use super::facts::{self, plain_expectation};
 use super::outcome::{Outcome, Sample, TO_TELL_GENERATED};
 use crate::drive::{Halt, Session, Settings};
 use crate::engine::{Engine, Release};
-use crate::exit::{Exit, Fatal};
+use crate::exit::Fatal;
 use crate::observe::{Needs, Observation, normalise};
 use crate::pool;
-use crate::results::{Cause, Diagnostic};
+use crate::results::Diagnostic;
 use crate::run::{Case, Secrets, StepEngines};
 use crate::scenario::{Scenario, Step};
 
@@ -44,19 +44,12 @@ pub struct Run {
     pub steps: Vec<(String, Observation)>,
 }
 
-/// Why a run says nothing about its engine.
-#[derive(Clone, Debug)]
-pub struct Unjudged {
-    /// How a command ends if no run could be judged.
-    pub exit: Exit,
-    pub reason: String,
-}
-
 /// All runs on one engine so far.
 pub struct Trials {
     pub engine: Engine,
     pub runs: Vec<Run>,
-    pub unjudged: Option<Unjudged>,
+    /// Why the runs say nothing about the engine.
+    pub unjudged: Option<Fatal>,
 }
 
 impl Trials {
@@ -95,11 +88,11 @@ impl Lab {
             let message = self.secrets().mask(&trouble);
             if crate::interrupt::requested() {
                 // The error of an interrupted command is not printed.
-                super::account::notice(&message);
+                crate::report::notice(&message);
             }
             return Err(Fatal::surroundings(message));
         } else if crate::interrupt::requested() {
-            return Err(Fatal { exit: Exit::Interrupted, message: "interrupted".to_owned() });
+            return Err(Fatal::interrupted());
         }
         Ok(())
     }
@@ -153,26 +146,21 @@ impl Lab {
         self.check()
     }
 
-    pub fn run(&self, scenario: &Scenario, engine: &Engine, depth: Depth) -> Result<Run, Unjudged> {
-        let skipped = |reason| Unjudged { exit: Exit::NothingRan, reason };
+    pub fn run(&self, scenario: &Scenario, engine: &Engine, depth: Depth) -> Result<Run, Fatal> {
         if let Some(reason) = (Case { scenario, engine, protocol: self.protocol }).obstacle(&self.step_engines) {
-            return Err(skipped(reason));
+            return Err(Fatal::nothing_ran(reason));
         } else if !self.trouble.lock().is_empty() {
-            return Err(skipped("an earlier run could not clean up".to_owned()));
+            return Err(Fatal::nothing_ran("an earlier run could not clean up"));
         }
         let mut secrets = Secrets::of(scenario);
         let steps = self.observe(scenario, engine, depth);
         steps.iter().flatten().for_each(|(_, seen)| secrets.learn(seen));
         let outcome = facts::outcome(scenario, steps.as_deref().unwrap_or_default(), &secrets);
         self.secrets().absorb(secrets);
-        let steps = steps.map_err(|halt| match halt {
-            Halt::Interrupted => Unjudged { exit: Exit::Interrupted, reason: "interrupted".to_owned() },
-            Halt::Unjudged(Cause::Scenario, reason) => Unjudged { exit: Exit::Usage, reason },
-            Halt::Unjudged(Cause::Surroundings, reason) => Unjudged { exit: Exit::Surroundings, reason },
-        })?;
+        let steps = steps?;
         let is_ruled_out = |error: &Diagnostic| normalise::text(&error.summary) == "Unsupported Terraform Core version";
         if steps.iter().flat_map(|(_, seen)| seen.errors()).any(is_ruled_out) {
-            return Err(skipped("the configuration's `required_version` rules it out".to_owned()));
+            return Err(Fatal::nothing_ran("the configuration's `required_version` rules it out"));
         }
         Ok(Run { outcome, steps })
     }

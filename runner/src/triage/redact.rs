@@ -10,7 +10,6 @@ use super::subject::outline_of;
 use crate::config::Role;
 use crate::run::Secrets;
 use crate::scenario::{FILE_NAME, Scenario};
-use crate::syntax::outline::Node;
 use crate::syntax::parts::{self, Parts};
 
 const MASK: &str = "\"(sensitive)\"";
@@ -30,7 +29,7 @@ impl<'a> Redactor<'a> {
         let files = scenario.files.tree.0.iter().filter(|(path, _)| Role::of(path).is_some());
         let files: Vec<_> = files.filter_map(|(path, file)| Some((path, file.text()?))).collect();
         let outlines: Vec<_> = files.iter().filter_map(|(path, text)| outline_of(path, text)).collect();
-        let variables = outlines.iter().flat_map(|file| file.children("variable")).filter(|block| is_secret(block));
+        let variables = outlines.iter().flat_map(|file| file.children("variable")).filter(|block| block.is_secret());
         let secret_names = variables.map(|block| block.label(0).to_owned()).collect();
 
         let home = std::env::home_dir().unwrap_or_default();
@@ -102,7 +101,7 @@ impl<'a> Redactor<'a> {
             let credential = regex!("(?:password|passphrase|secret|token|(?:access|secret|private|api)_key)(?:_wo)?$");
             for (name, constant) in &block.attributes {
                 let is_secret = match (block.kind.as_str(), name.as_str()) {
-                    ("variable", "default") | ("output", "value") => is_secret(block),
+                    ("variable", "default") | ("output", "value") => block.is_secret(),
                     ("" | "module", name) if self.is_secret_variable(name) => true,
                     (_, name) => credential.is_match(name) && constant.value.as_str().is_some(),
                 };
@@ -118,8 +117,4 @@ impl<'a> Redactor<'a> {
         places.sort_by_key(|range| (range.end, std::cmp::Reverse(range.start)));
         places
     }
-}
-
-fn is_secret(block: &Node) -> bool {
-    ["sensitive", "ephemeral"].iter().any(|key| block.value(key).is_some_and(|flag| *flag != false.into()))
 }

@@ -1,4 +1,4 @@
-//! A scenario's steps as the commands that a person would type, and the script of `export` around them.
+//! A scenario's steps as the commands that a person would type.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -6,7 +6,7 @@ use shell_words::quote;
 use tfcorner_proto::value::Value;
 
 use crate::config::{File, Tree, tree};
-use crate::drive::cli::arguments::{self, GENERATED, IMPORT, VARIABLES};
+use crate::drive::cli::arguments::{self, GENERATED, IMPORT, VARIABLES, generating};
 use crate::providers::{Address, Declarations, Exported};
 use crate::results::Phase;
 use crate::scenario::{Import, ImportBy, Mode, PlanOptions, Scenario, Step, StepKind};
@@ -132,11 +132,10 @@ impl Writer<'_, '_> {
         }
         let is_new = last.is_none_or(|last| !way.is_empty() || last.engine != step.engine);
         let has_modules = step.config.surveys().any(|survey| survey.needs_init || !survey.modules.is_empty());
-        let is_init = matches!(&step.kind, StepKind::Command(command) if command.args[0] == "init");
         let providers = providers(scenario, step);
         // `init` would look in a registry for the providers that are handed to the engine.
         let installs = self.reader == Reader::Person && !providers.is_empty() && !providers.values().any(is_ours);
-        if is_new && !is_init && (has_modules || installs) {
+        if is_new && !step.kind.is_init() && (has_modules || installs) {
             self.chain(Phase::Init, cli([if installs || providers.is_empty() { "init" } else { "get" }]));
         }
     }
@@ -175,7 +174,6 @@ impl Writer<'_, '_> {
 
     fn carry_out(&mut self) -> Result<(), String> {
         let step = self.section.step;
-        let generating = |on: bool| on.then(|| format!("-generate-config-out={GENERATED}"));
         match &step.kind {
             StepKind::Validate => self.chain(Phase::Validate, cli(["validate"])),
             StepKind::Plan(options) => {
@@ -200,7 +198,7 @@ impl Writer<'_, '_> {
                 );
             }
         }
-        if let StepKind::Plan(PlanOptions { generate: true, .. }) | StepKind::Query { generate: true } = step.kind {
+        if step.kind.generates_only_to_look() {
             self.section.after.push(format!("rm -f {GENERATED}"));
         }
         Ok(())
@@ -209,7 +207,7 @@ impl Writer<'_, '_> {
     fn apply(&mut self, options: &PlanOptions) {
         let flags = || arguments::of_plan(options).into_iter();
         if options.generate {
-            self.run(Phase::Plan, "plan", flags().chain([format!("-generate-config-out={GENERATED}")]));
+            self.run(Phase::Plan, "plan", flags().chain(generating(true)));
         }
         self.run(Phase::Plan, "plan", flags().chain(["-out=tfplan".to_owned()]));
         // An ephemeral variable is not in the plan, and only a file that loads by itself suits every release.

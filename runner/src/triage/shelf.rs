@@ -1,11 +1,11 @@
 //! A directory of the user's into which we write new files, and never over or outside what is there.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::config::{self, Tree};
+use crate::disk;
 use crate::exit::Fatal;
 
 pub struct Shelf {
@@ -71,12 +71,8 @@ impl Shelf {
     }
 
     fn write(&self, name: &str, file: &config::File, is_ours: bool) -> io::Result<()> {
-        let dir = self.dir.join(config::tree::parent(name));
-        fs::create_dir_all(&dir)?;
-        let mode = PermissionsExt::from_mode(if file.is_executable() { 0o777 } else { 0o666 });
-        let mut draft = tempfile::Builder::new().permissions(mode).tempfile_in(&dir)?;
-        draft.write_all(&file.bytes()?)?;
         let path = self.dir.join(name);
+        let draft = disk::draft(&path, &file.bytes()?, if file.is_executable() { 0o777 } else { 0o666 })?;
         let _: File = if is_ours { draft.persist(path) } else { draft.persist_noclobber(path) }?;
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::config::Permission;
-use crate::exit::{Exit, Fatal};
+use crate::exit::Fatal;
 use crate::scenario::{Draft, FILE_NAME, Scenario, Suite};
 use crate::syntax::outline::{self, Node};
 use crate::syntax::{Problem, Problems, Source};
@@ -35,7 +35,7 @@ impl Subject {
                     "`{}` holds no scenario{named}: a scenario is a directory with a `{FILE_NAME}`, or with `*.tf` files",
                     path.display()
                 );
-                return Err(Fatal { exit: Exit::NothingRan, message });
+                return Err(Fatal::nothing_ran(message));
             }
             Err(found) => {
                 return Err(Fatal::usage(format!(

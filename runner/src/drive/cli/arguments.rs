@@ -23,6 +23,11 @@ pub fn of_plan(options: &PlanOptions) -> Vec<String> {
     switches.chain(flags).collect()
 }
 
+/// The flag that has the engine write [`GENERATED`], if it is to.
+pub fn generating(on: bool) -> Option<String> {
+    on.then(|| format!("-generate-config-out={GENERATED}"))
+}
+
 /// The content of [`VARIABLES`].
 pub fn variables(values: &BTreeMap<String, Value>) -> Result<String, String> {
     let plain = json::to_plain(&Value::Object(values.clone()));

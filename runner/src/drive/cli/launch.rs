@@ -3,7 +3,6 @@
 //! No single sign can be trusted: exit 2 is both "changes" and "crashed", a failed plan still prints a summary and
 //! writes its file, and a dead provider is an ordinary error.
 
-use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 
 use crate::drive::{Halt, Turn};
@@ -47,7 +46,22 @@ pub(super) struct Ended {
     pub failed: bool,
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
+    pub fn new(turn: &'a Turn<'a>) -> Self {
+        Self { turn, seen: Observation::default() }
+    }
+
+    /// Repeats a launch in another form. Its diagnostics and calls have been seen, so only a new failure is noted.
+    pub fn again<T>(&mut self, launch: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
+        let mut again = Self::new(self.turn);
+        let outcome = launch(&mut again)?;
+        if !self.seen.failed() {
+            self.seen.diagnostics.extend(again.seen.errors().cloned());
+        }
+        (self.seen.crash, self.seen.timeout) = (again.seen.crash, again.seen.timeout);
+        Ok(outcome)
+    }
+
     pub fn command<S: AsRef<str>>(&self, args: &[S]) -> Command {
         let mut command = self.turn.workspace.command(self.turn.engine);
         self.turn.hosting.attach(&mut command);
@@ -112,7 +126,7 @@ impl Run<'_> {
             self.seen.timeout = Some(phase);
             return Ok(Ended { output, stream, failed: true });
         }
-        let engine_death = death(&output);
+        let engine_death = if let End::Exited(status) = end { prose::death(status, &output.stderr) } else { None };
         if engine_death.is_none() {
             diagnostics.extend(prose::diagnostics(&output.stderr, phase));
         }
@@ -161,18 +175,5 @@ impl Run<'_> {
             )),
             false => Halt::surroundings(message),
         }
-    }
-}
-
-/// How the engine itself died, if it did. Exit 1 is how it reports errors, a provider's panic among them.
-fn death(output: &Output) -> Option<String> {
-    let End::Exited(status) = output.end else { return None };
-    let panic = prose::panic(&output.stderr).map(str::to_owned);
-    match status.code() {
-        Some(0) => None,
-        Some(1) => panic.filter(|_| output.stderr.contains(" CRASH !")),
-        Some(11) => panic.or(Some(output.stderr.clone())),
-        Some(_) => panic,
-        None => panic.or(status.signal().map(|signal| format!("the engine was killed by signal {signal}"))),
     }
 }

@@ -24,7 +24,7 @@ pub(super) struct Cli {
 
 impl Driver for Cli {
     fn step(&mut self, turn: &Turn) -> Result<Observation, Halt> {
-        let mut run = Run { turn, seen: Observation::default() };
+        let mut run = Run::new(turn);
         run.write_variables()?;
         let wanted = Some((turn.step.config.root.clone(), turn.engine.path.clone()));
         if self.prepared == wanted || run.prepare()? {
@@ -76,7 +76,7 @@ impl Run<'_> {
     }
 
     fn plan(&mut self, options: &PlanOptions, to_apply: bool) -> Result<(), Halt> {
-        let generate = options.generate.then(|| format!("-generate-config-out={GENERATED}"));
+        let generate = arguments::generating(options.generate);
         self.seen.plan = self.save_plan(Phase::Plan, options, generate.as_slice())?;
         // A plan that generated configuration was made without it, so only a second one shows that it is valid.
         if options.generate && to_apply && self.seen.plan.is_some() {
@@ -107,34 +107,26 @@ impl Run<'_> {
         Ok(self.read_plan(phase, &file)?.map(|plan| Plan { refresh_only: options.mode == Mode::RefreshOnly, ..plan }))
     }
 
-    /// Launches once more for the text that a person would read, if that is needed. Of this launch only a crash or a
-    /// timeout counts, since the one before it has shown the diagnostics and the calls.
+    /// Launches once more for the text that a person would read, if that is needed.
     fn capture_text<S: AsRef<str>>(&mut self, phase: Phase, args: &[S]) -> Result<(), Halt> {
         if !self.turn.needs.text || self.seen.crash.is_some() || self.seen.timeout.is_some() {
             return Ok(());
         }
-        let mut again = Run { turn: self.turn, seen: Observation::default() };
-        let ended = again.start(phase, self.command(args), "")?;
-        if ended.failed && !self.seen.failed() {
-            self.seen.diagnostics.extend(again.seen.errors().cloned());
-        }
-        (self.seen.crash, self.seen.timeout) = (again.seen.crash, again.seen.timeout);
+        let ended = self.again(|run| run.start(phase, run.command(args), ""))?;
         self.seen.text = Some(ended.output.stdout + &ended.output.stderr);
         Ok(())
     }
 
     fn query(&mut self, generate: bool) -> Result<(), Halt> {
-        let generate = generate.then(|| format!("-generate-config-out={GENERATED}"));
+        let generate = arguments::generating(generate);
         let args = [&["query".into(), "-json".into()], generate.as_slice()].concat();
         if let Some(ended) = self.launch(Phase::Query, &args, &[])? {
             self.seen.lists = self.read_lists(ended.stream.lists)?;
         }
         // Under `-json` the engine leaves the file to whoever reads the stream.
         if generate.is_some() && !self.seen.failed() && !fs::exists(self.turn.workspace.cwd().join(GENERATED))? {
-            let mut again = Run { turn: self.turn, seen: Observation::default() };
-            again.launch(Phase::Query, &[&["query".into(), "-no-color".into()], generate.as_slice()].concat(), &[])?;
-            self.seen.diagnostics.extend(again.seen.errors().cloned());
-            (self.seen.crash, self.seen.timeout) = (again.seen.crash, again.seen.timeout);
+            let args = [&["query".into(), "-no-color".into()], generate.as_slice()].concat();
+            self.again(|run| run.launch(Phase::Query, &args, &[]))?;
         }
         Ok(())
     }

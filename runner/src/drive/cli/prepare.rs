@@ -9,7 +9,6 @@ use super::launch::Run;
 use crate::config::{File, Files, Role, Tree, tree};
 use crate::drive::Halt;
 use crate::results::Phase;
-use crate::scenario::StepKind;
 
 const MANIFEST: &str = ".terraform/modules/modules.json";
 
@@ -44,7 +43,7 @@ impl Run<'_> {
             return self.vet_downloads().map(|()| true);
         }
         // A step that is itself `init` is there to see that failure for itself.
-        let is_init = matches!(&self.turn.step.kind, StepKind::Command(command) if command.args[0] == "init");
+        let is_init = self.turn.step.kind.is_init();
         if is_init {
             self.seen.diagnostics.truncate(before);
             (self.seen.crash, self.seen.timeout) = (None, None);

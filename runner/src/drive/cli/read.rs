@@ -9,7 +9,7 @@ use super::launch::Run;
 use crate::check::Part;
 use crate::drive::Halt;
 use crate::observe::stream::Listed;
-use crate::observe::{Observation, Plan, Schemas, State, planfile, show, state};
+use crate::observe::{Plan, Schemas, State, planfile, show, state};
 use crate::results::Phase;
 
 impl Run<'_> {
@@ -48,7 +48,7 @@ impl Run<'_> {
         if direct.as_ref().is_some_and(|state| !state.approximate) {
             return Ok(direct);
         }
-        let mut aside = Run { turn: self.turn, seen: Observation::default() };
+        let mut aside = Run::new(self.turn);
         let shown = match aside.launch(Phase::Apply, &["show", "-json", "-no-color"], &[]) {
             Err(Halt::Interrupted) => return Err(Halt::Interrupted),
             Ok(Some(ended)) => show::state(&ended.output.stdout),

@@ -1,10 +1,10 @@
 //! The `terraform rpcapi` process: its start, and what it means when a call to it fails.
 
 use std::fs::File;
-use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::time::Duration;
 
+use tfcorner_provider::proxy::within;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::net::unix::pipe;
 use tonic::transport::{Channel, Endpoint};
@@ -13,7 +13,7 @@ use tonic::{Code, Status};
 use super::{Stop, changed};
 use crate::drive::{Halt, Turn};
 use crate::observe::prose;
-use crate::process::{self, Group, POLL};
+use crate::process::{self, Group};
 use crate::{interrupt, providers};
 
 /// A public constant, by which the command knows that a program is calling it.
@@ -55,17 +55,9 @@ impl Server {
 
     /// Waits for `call`, but no longer than the step's timeout or the user's patience.
     pub fn wait<T>(&mut self, turn: &Turn, call: impl Future<Output = Result<T, Status>>) -> Result<T, Stop> {
-        let interrupted = async {
-            while !interrupt::requested() {
-                tokio::time::sleep(POLL).await;
-            }
-        };
-        let answer = providers::runtime()?.block_on(async {
-            tokio::select! {
-                answer = tokio::time::timeout(turn.timeout, call) => answer.map_err(|_| Stop::TimedOut),
-                () = interrupted => Err(Halt::Interrupted.into()),
-            }
-        })?;
+        let answer = providers::runtime()?.block_on(within(turn.timeout, interrupt::requested, call));
+        let answer =
+            answer.map_err(|_| if interrupt::requested() { Halt::Interrupted.into() } else { Stop::TimedOut })?;
         answer.map_err(|status| self.explain(turn, &status).unwrap_or_else(Stop::from))
     }
 
@@ -80,10 +72,9 @@ impl Server {
         }
         let exit = self.group.finish()?;
         let stderr = process::text(self.stderr.try_clone()?)?;
-        Ok(match (prose::panic(&stderr), exit.signal()) {
-            (Some(panic), _) => Stop::Crashed(panic.to_owned()),
-            (None, Some(signal)) => Stop::Crashed(format!("the engine was killed by signal {signal}")),
-            (None, None) => changed(turn, format_args!("ended with {exit}: {}", prose::excerpt(&stderr))).into(),
+        Ok(match prose::death(exit, &stderr) {
+            Some(message) => Stop::Crashed(message),
+            None => changed(turn, format_args!("ended with {exit}: {}", prose::excerpt(&stderr))).into(),
         })
     }
 }

@@ -17,9 +17,10 @@ use super::real::{Origin, Real};
 use super::stand_in::{StandIn, Words};
 use super::{Address, DEFAULT_HOSTS, Declarations};
 use crate::config::{Permission, Survey, tree};
+use crate::disk::read_text;
 use crate::engine::Constraint;
 use crate::scenario::Scenario;
-use crate::syntax::{Block, Body, Problem, read_text};
+use crate::syntax::{Block, Body, Problem};
 
 /// Gives the scenario and each of its steps their providers. `in_steps` has the blocks of each step, in order.
 pub fn declare(scenario: &mut Scenario, at_top: &[Block], in_steps: &[Vec<Block>], report: &dyn Fn(Problem)) {

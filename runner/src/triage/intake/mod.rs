@@ -22,8 +22,6 @@ use crate::engine::Release;
 use crate::scenario::{Draft, FILE_NAME, Place};
 use crate::syntax::Source;
 
-/// GitHub takes 65,536 characters in a comment, so this is a long thread.
-pub const LONGEST_REPORT: u64 = 4 << 20;
 const MOST_BLOCKS: usize = 2_000;
 const MOST_PIECES: usize = 300;
 

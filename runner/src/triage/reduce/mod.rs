@@ -14,7 +14,6 @@ use search::Oracle;
 use sketch::{Edit, Sketch};
 pub use target::Target;
 
-use super::account::notice;
 use super::lab::{Depth, THOROUGH};
 use super::outcome::Topic;
 use super::script::providers_of;
@@ -23,6 +22,7 @@ use crate::config::{File, Permission, tree};
 use crate::exit::Fatal;
 use crate::pool;
 use crate::providers::Exported;
+use crate::report::notice;
 use crate::report::text::counted;
 use crate::scenario::{FILE_NAME, Scenario};
 

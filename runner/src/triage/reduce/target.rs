@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use regex::regex;
 
 use crate::engine::Engine;
-use crate::observe::normalise;
+use crate::observe::{normalise, prose};
 use crate::results::Diagnostic;
 use crate::scenario::{PlanOptions, Scenario, Step, StepKind};
 use crate::syntax::parts::{Form, Parts};
@@ -43,7 +43,7 @@ fn steady(text: &str) -> String {
 /// The first sentence of the detail.
 fn cause(Diagnostic { detail, .. }: &Diagnostic) -> String {
     let paragraph = detail.split("\n\n").next().unwrap_or_default().split("\ngoroutine").next().unwrap_or_default();
-    let words = paragraph.split_whitespace().collect::<Vec<_>>().join(" ");
+    let words = prose::unwrapped(paragraph);
     steady(words.split(". ").next().unwrap_or_default().trim_end_matches('.'))
 }
 
