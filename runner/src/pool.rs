@@ -1,9 +1,11 @@
 //! Work spread over threads.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
+use std::{io, thread};
 
 use parking_lot::Mutex;
+use tokio::runtime::{Builder, Runtime};
 
 use crate::interrupt;
 
@@ -40,4 +42,19 @@ pub fn map<T: Sync, R: Send>(items: &[T], jobs: usize, work: impl Fn(&T) -> R + 
         worker();
     });
     results.into_inner()
+}
+
+/// The one runtime on which every case's providers are served, and its children waited for.
+pub fn runtime() -> io::Result<&'static Runtime> {
+    static RUNTIME: LazyLock<io::Result<Runtime>> = LazyLock::new(|| {
+        // Serving is a few percent of the work, and more threads would spend as much again on waking one another.
+        Builder::new_multi_thread()
+            .worker_threads(cores().div_ceil(4))
+            // Each live child holds one.
+            .max_blocking_threads(1 << 16)
+            .thread_stack_size(tfcorner_proto::value::STACK_SIZE)
+            .enable_all()
+            .build()
+    });
+    RUNTIME.as_ref().map_err(|error| io::Error::new(error.kind(), format!("cannot start threads: {error}")))
 }

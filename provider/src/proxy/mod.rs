@@ -178,7 +178,7 @@ impl Proxy {
 pub async fn within<T>(limit: Duration, give_up: fn() -> bool, work: impl Future<Output = T>) -> Result<T, String> {
     let given_up = async {
         while !give_up() {
-            tokio::time::sleep(Duration::from_millis(20)).await;
+            tokio::time::sleep(Duration::from_millis(100)).await;
         }
     };
     tokio::select! {

@@ -9,10 +9,10 @@ mod tls;
 use std::convert::Infallible;
 use std::sync::Arc;
 
+use hyper::server::conn::http2::Builder;
 use hyper_util::rt::{TokioExecutor, TokioIo};
-use hyper_util::server::conn::auto::Builder;
 use hyper_util::service::TowerToHyperService;
-use tokio::io::{AsyncRead, AsyncWrite};
+use tokio::io::{AsyncBufReadExt, AsyncRead, AsyncWrite, BufReader};
 
 pub use self::hosted::{Hosted, reattach};
 pub(crate) use self::launched::{COOKIE, Stream};
@@ -26,15 +26,20 @@ async fn converse(
     protocol: Protocol,
     stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static,
 ) {
+    // Before each real connection to a hosted provider, an engine makes one only to see that it can.
+    let mut stream = BufReader::new(stream);
+    if stream.fill_buf().await.map_or(true, <[u8]>::is_empty) {
+        return;
+    }
     let connection = Arc::new(provider.connect(protocol));
     let shared = connection.clone();
     let service = tower::service_fn(move |request: http::Request<_>| {
         let response = wire::route(provider.clone(), shared.clone(), request.map(tonic::body::Body::new));
         async move { Ok::<_, Infallible>(response.await) }
     });
-    let mut server = Builder::new(TokioExecutor::new()).http2_only();
+    let mut server = Builder::new(TokioExecutor::new());
     // With a limit, a high `-parallelism` could leave no stream for `StopProvider`.
-    server.http2().max_concurrent_streams(None);
+    server.max_concurrent_streams(None);
     tokio::select! {
         // An engine that exits just drops its connections, so an error here is no news.
         _ = server.serve_connection(TokioIo::new(stream), TowerToHyperService::new(service)) => {}

@@ -24,7 +24,7 @@ pub async fn route(
     match path {
         "/plugin.GRPCController/Shutdown" => return connection.die().await,
         // An open stream keeps the engine from closing a connection that has been idle for long.
-        "/plugin.GRPCStdio/StreamStdio" => return pending().await,
+        "/plugin.GRPCStdio/StreamStdio" | "/plugin.GRPCBroker/StartStream" => return pending().await,
         _ => {}
     }
     let service = format!("/tfplugin{}.Provider/", connection.protocol);

@@ -5,8 +5,8 @@ use tfcorner_provider::{Protocol, Provider};
 
 use crate::drive::socket_dir;
 use crate::exit::{Exit, Fatal};
-use crate::providers::{self, Address};
-use crate::{interrupt, process};
+use crate::providers::Address;
+use crate::{interrupt, pool, process};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -18,7 +18,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit, Fatal> {
     let dir = socket_dir()?;
     let socket = dir.path().join("corner");
-    let _server = Hosted::start(providers::runtime()?.handle(), Provider::corner(), args.protocol, &socket)?;
+    let _server = Hosted::start(pool::runtime()?.handle(), Provider::corner(), args.protocol, &socket)?;
     let addresses = Address::corner().in_full();
     let entries: Vec<_> = addresses.iter().map(|address| (address.as_str(), args.protocol, &*socket)).collect();
     super::print(&format!("TF_REATTACH_PROVIDERS='{}'\n", serve::reattach(&entries).replace('\'', r"'\''")))?;

@@ -10,6 +10,7 @@ use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
 
 use super::{POLL, watchdog};
+use crate::pool;
 
 pub struct Group {
     pub child: Child,
@@ -21,16 +22,17 @@ pub struct Group {
 impl Group {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         watchdog::start()?;
+        let runtime = pool::runtime()?;
         let child = spawn_when_not_busy(command.process_group(0))?;
         let pid = Pid::from_child(&child);
         watchdog::watch(pid);
         let (alive, exited) = mpsc::channel();
         let group = Self { child, exited, status: None };
         // NOWAIT leaves the child unreaped, so that its id cannot be reused before we have killed the group.
-        std::thread::Builder::new().spawn(move || {
+        runtime.spawn_blocking(move || {
             let _ = retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT));
             drop(alive);
-        })?;
+        });
         Ok(group)
     }
 

@@ -1,20 +1,25 @@
 //! Kills our children's process groups if we are killed ourselves.
 //!
-//! A shell reads the list of live groups from a pipe. When we die, by whatever signal, the pipe closes and it kills the
-//! groups on the last list. Linux's parent-death signal would reach only the engine, not its providers or provisioners.
+//! A shell waits on a pipe. When we die, by whatever signal, the pipe closes, and it kills the groups that a file then
+//! lists. Linux's parent-death signal would reach only the engine, not its providers or provisioners.
 
 use std::collections::BTreeSet;
-use std::io::{self, Write};
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 
 use parking_lot::Mutex;
 use rustix::process::Pid;
 
-const SCRIPT: &str = r#"while read -r line; do live=$line; done; for id in $live; do kill -s KILL -- "-$id"; done"#;
+/// The list is its standard output, since a child can be given no fourth file.
+const SCRIPT: &str = r#"read -r _; read -r live <&1; for id in $live; do kill -s KILL -- "-$id"; done"#;
 
 struct Watchdog {
     shell: Child,
+    /// Its first line has the groups.
+    list: File,
     groups: BTreeSet<i32>,
 }
 
@@ -23,16 +28,19 @@ static WATCHDOG: Mutex<Option<Watchdog>> = Mutex::new(None);
 pub(super) fn start() -> io::Result<()> {
     let mut watchdog = WATCHDOG.lock();
     if watchdog.is_none() {
+        let list = tempfile::tempfile()?;
+        // The file takes its place on the disk now, since that may be full later.
+        list.write_all_at(b"\n", 0)?;
         let shell = Command::new("/bin/sh")
             .args(["-c", SCRIPT])
             .env_clear()
             .current_dir("/")
             .process_group(0)
             .stdin(Stdio::piped())
-            .stdout(Stdio::null())
+            .stdout(list.try_clone()?)
             .stderr(Stdio::null())
             .spawn()?;
-        *watchdog = Some(Watchdog { shell, groups: BTreeSet::new() });
+        *watchdog = Some(Watchdog { shell, list, groups: BTreeSet::new() });
     }
     Ok(())
 }
@@ -46,12 +54,11 @@ pub(super) fn forget(group: Pid) {
 }
 
 fn update(change: impl FnOnce(&mut BTreeSet<i32>) -> bool) {
-    if let Some(Watchdog { shell, groups }) = WATCHDOG.lock().as_mut()
+    if let Some(Watchdog { list, groups, .. }) = WATCHDOG.lock().as_mut()
         && change(groups)
-        && let Some(pipe) = &mut shell.stdin
     {
         let line: String = groups.iter().map(|id| format!("{id} ")).chain(["\n".to_owned()]).collect();
-        let _ = pipe.write_all(line.as_bytes());
+        let _ = list.write_all_at(line.as_bytes(), 0);
     }
 }
 

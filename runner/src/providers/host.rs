@@ -11,13 +11,14 @@ use tfcorner_provider::proxy::{Ledger, Proxy};
 use tfcorner_provider::serve::Hosted;
 use tfcorner_provider::{Catalog, Kind, Protocol, Provider};
 
+use super::Address;
 use super::declarations::Declared;
 use super::real::Program;
 use super::relay::{self, ArmedHandshake};
 use super::stand_in::{StandIn, Words};
-use super::{Address, runtime};
 use crate::config::Tree;
 use crate::drive::Halt;
+use crate::pool::runtime;
 use crate::results::{Failure, Phase};
 use crate::scenario::{Scenario, StepKind};
 use crate::syntax::Span;

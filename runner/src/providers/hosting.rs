@@ -12,12 +12,13 @@ use tfcorner_provider::{Call, Kind, Protocol, Provider, Schema, serve};
 
 use super::host::Host;
 use super::real::{Program, Real};
-use super::{Address, relay, runtime};
+use super::{Address, relay};
 use crate::config::{Role, Tree};
 use crate::drive::{Halt, Settings, Workspace};
 use crate::engine::Engine;
 use crate::interrupt;
 use crate::observe::Schemas;
+use crate::pool::runtime;
 use crate::results::{Failure, Phase};
 use crate::scenario::{Scenario, Step};
 

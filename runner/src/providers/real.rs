@@ -16,12 +16,13 @@ use tfcorner_provider::Catalog;
 use tfcorner_provider::declared::mock;
 use tfcorner_provider::proxy::{self, Fresh, Launch, Plugin, Profile, Running};
 
-use super::{Address, install, runtime};
+use super::{Address, install};
 use crate::disk::Stamp;
 use crate::drive::{Halt, NETWORK_VARIABLES};
 use crate::engine::Engine;
 use crate::interrupt;
 use crate::observe::prose;
+use crate::pool::runtime;
 use crate::process::{self, Group, POLL};
 use crate::syntax::Span;
 

@@ -7,14 +7,15 @@ use std::time::Duration;
 use tfcorner_provider::proxy::within;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::net::unix::pipe;
+use tokio::runtime::{Builder, Runtime};
 use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Status};
 
 use super::{Stop, changed};
 use crate::drive::{Halt, Turn};
+use crate::interrupt;
 use crate::observe::prose;
 use crate::process::{self, Group};
-use crate::{interrupt, providers};
 
 /// A public constant, by which the command knows that a program is calling it.
 const COOKIE: (&str, &str) = ("TERRAFORM_RPCAPI_COOKIE", "fba0991c9bcd453982f0d88e2da95940");
@@ -28,10 +29,13 @@ pub struct Server {
     stderr: File,
     /// Kept open, since a Go program dies when it prints to a closed pipe.
     stdout: Option<pipe::Receiver>,
+    /// The calls run on the case's own thread, which spares a hand-over for each message.
+    runtime: Runtime,
 }
 
 impl Server {
     pub fn start(turn: &Turn) -> Result<(Self, Channel), Stop> {
+        let runtime = Builder::new_current_thread().enable_io().enable_time().build()?;
         let stderr = tempfile::tempfile()?;
         let (reader, writer) = std::io::pipe()?;
         let spawned = {
@@ -40,7 +44,7 @@ impl Server {
             Group::spawn(&mut command)
         };
         let cannot_run = |error| Halt::surroundings(format!("cannot run `{}`: {error}", turn.engine.path.display()));
-        let mut server = Self { group: spawned.map_err(cannot_run)?, stderr, stdout: None };
+        let mut server = Self { group: spawned.map_err(cannot_run)?, stderr, stdout: None, runtime };
         let (stdout, channel) = server.wait(turn, async {
             let mut stdout = pipe::Receiver::from_owned_fd(reader.into())?;
             let mut line = String::new();
@@ -55,7 +59,7 @@ impl Server {
 
     /// Waits for `call`, but no longer than the step's timeout or the user's patience.
     pub fn wait<T>(&mut self, turn: &Turn, call: impl Future<Output = Result<T, Status>>) -> Result<T, Stop> {
-        let answer = providers::runtime()?.block_on(within(turn.timeout, interrupt::requested, call));
+        let answer = self.runtime.block_on(within(turn.timeout, interrupt::requested, call));
         let answer =
             answer.map_err(|_| if interrupt::requested() { Halt::Interrupted.into() } else { Stop::TimedOut })?;
         answer.map_err(|status| self.explain(turn, &status).unwrap_or_else(Stop::from))
