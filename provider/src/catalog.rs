@@ -18,6 +18,20 @@ pub enum Kind {
     Action,
 }
 
+impl Kind {
+    /// The kind that a block of configuration has, by its first word.
+    pub fn of_block(word: &str) -> Option<Self> {
+        Some(match word {
+            "resource" => Self::Resource,
+            "data" => Self::Data,
+            "ephemeral" => Self::Ephemeral,
+            "list" => Self::List,
+            "action" => Self::Action,
+            _ => return None,
+        })
+    }
+}
+
 impl fmt::Display for Kind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {

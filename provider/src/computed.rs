@@ -5,9 +5,8 @@ use std::fmt::{self, Write};
 
 use tfcorner_proto::value::{Number, Refinement, Step, Type, Value};
 
-use crate::custom::CustomType;
 use crate::members;
-use crate::schema::Node;
+use crate::schema::{Node, Place};
 
 /// The most elements that a promised length is honoured for.
 const LONGEST: u64 = 100_000;
@@ -52,20 +51,18 @@ impl fmt::Display for Seed {
 
 /// `value` with something invented for each unknown.
 pub fn fill(node: &Node, value: &Value, seed: Seed) -> Value {
-    Spot { node: Some(node), custom: node.custom, seed }.fill(value)
+    Spot { place: Place::of(node), seed }.fill(value)
 }
 
 #[derive(Clone, Copy)]
 struct Spot<'a> {
-    node: Option<&'a Node>,
-    custom: Option<CustomType>,
+    place: Place<'a>,
     seed: Seed,
 }
 
 impl Spot<'_> {
     fn child(self, step: &Step) -> Self {
-        let node = self.node.and_then(|node| node.child(step));
-        Self { node, custom: node.and_then(|node| node.custom).or(self.custom), seed: self.seed.step(step) }
+        Self { place: self.place.child(step), seed: self.seed.step(step) }
     }
 
     fn fill(self, value: &Value) -> Value {
@@ -76,7 +73,7 @@ impl Spot<'_> {
     }
 
     fn invent(self, ty: &Type, promise: &Refinement) -> Value {
-        if let Some(given) = self.node.and_then(|node| node.result.as_ref().or(node.default.as_ref())) {
+        if let Some(given) = self.place.node.and_then(|node| node.result.as_ref().or(node.default.as_ref())) {
             return given.as_ref().clone();
         }
         let member = |step: Step, ty: &Type| self.child(&step).invent(ty, &Refinement::default());
@@ -86,7 +83,7 @@ impl Spot<'_> {
         match ty {
             Type::Bool => false.into(),
             Type::Number => number(promise).into(),
-            Type::String | Type::Dynamic => match (&promise.prefix, self.custom) {
+            Type::String | Type::Dynamic => match (&promise.prefix, self.place.custom) {
                 (None, Some(custom)) => custom.example.into(),
                 (prefix, _) => format!("{}{}", prefix.as_deref().unwrap_or(""), self.seed).into(),
             },

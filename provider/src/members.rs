@@ -14,14 +14,6 @@ pub fn of(value: &Value) -> Vec<(Step, &Value)> {
     }
 }
 
-/// The member at one step.
-pub fn get<'a>(value: &'a Value, step: &Step) -> Option<&'a Value> {
-    match step {
-        Step::Index(index) => value.elements()?.get(*index),
-        Step::Key(name) | Step::Attribute(name) => value.entries()?.get(name),
-    }
-}
-
 /// A value of the same kind with each member replaced.
 pub fn map(value: &Value, mut replace: impl FnMut(Step, &Value) -> Value) -> Value {
     let items = of(value).into_iter().map(|(step, item)| replace(step, item));

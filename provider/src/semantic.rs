@@ -4,36 +4,22 @@ use std::collections::BTreeMap;
 
 use tfcorner_proto::value::{Step, Value};
 
-use crate::custom::CustomType;
 use crate::members;
-use crate::schema::{Node, Presence, Shape};
+use crate::schema::{Node, Place, Presence, Shape};
 
 /// `new`, with the spelling of `old` wherever the two are equivalent.
 pub fn keep_spelling(node: &Node, old: &Value, new: &Value) -> Value {
-    Place { node: Some(node), custom: node.custom }.keep(old, new)
+    Place::of(node).keep(old, new)
 }
 
 impl Node {
     /// `value` as a remote system would hand it back: every custom type in its canonical spelling.
     pub fn respell(&self, value: &Value) -> Value {
-        Place { node: Some(self), custom: self.custom }.canonical(value)
+        Place::of(self).canonical(value)
     }
-}
-
-/// A place in a value, with the innermost custom type that covers it.
-#[derive(Clone, Copy)]
-struct Place<'a> {
-    /// `None` inside a leaf.
-    node: Option<&'a Node>,
-    custom: Option<CustomType>,
 }
 
 impl Place<'_> {
-    fn child(self, step: &Step) -> Self {
-        let node = self.node.and_then(|node| node.child(step));
-        Self { node, custom: node.and_then(|node| node.custom).or(self.custom) }
-    }
-
     fn is_plain(self) -> bool {
         self.custom.is_none() && self.node.is_none_or(|node| matches!(node.shape(), Shape::Leaf))
     }
@@ -43,7 +29,7 @@ impl Place<'_> {
             _ if self.is_plain() || old == new => new.clone(),
             (Value::String(_), Value::String(_)) if self.canonical(old) == self.canonical(new) => old.clone(),
             (Value::Set(..), Value::Set(..)) => self.keep_in_set(old, new),
-            _ => members::map(new, |step, member| match members::get(old, &step) {
+            _ => members::map(new, |step, member| match old.member(&step) {
                 Some(older) => self.child(&step).keep(older, member),
                 None => member.clone(),
             }),

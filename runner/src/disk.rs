@@ -29,7 +29,7 @@ pub fn text(file: File, most_mib: u64) -> io::Result<String> {
     String::from_utf8(bytes).map(without_mark).map_err(|_| io::Error::other("it is not UTF-8 text; save it as UTF-8"))
 }
 
-pub fn without_mark(mut text: String) -> String {
+fn without_mark(mut text: String) -> String {
     if text.starts_with('\u{feff}') {
         text.remove(0);
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Path, Value};
+use super::{Path, Step, Value};
 
 /// A value whose sensitive parts are masked when it is displayed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,6 +12,27 @@ pub struct Marked {
 }
 
 impl Marked {
+    /// An object of these parts, with their marks.
+    pub fn object<'a>(fields: impl IntoIterator<Item = (&'a str, Marked)>) -> Self {
+        let mut sensitive = BTreeSet::new();
+        let field =
+            |(name, part): (&str, Self)| (name.into(), part.under(Step::Attribute(name.into()), &mut sensitive));
+        Self { value: Value::Object(fields.into_iter().map(field).collect()), sensitive }
+    }
+
+    /// A tuple of these parts, with their marks.
+    pub fn tuple(parts: impl IntoIterator<Item = Marked>) -> Self {
+        let mut sensitive = BTreeSet::new();
+        let elements = parts.into_iter().enumerate().map(|(at, part)| part.under(Step::Index(at), &mut sensitive));
+        Self { value: Value::Tuple(elements.collect()), sensitive }
+    }
+
+    /// Moves the marks to their place in a whole.
+    fn under(self, step: Step, marks: &mut BTreeSet<Path>) -> Value {
+        marks.extend(self.sensitive.into_iter().map(|path| Path([step.clone()].into_iter().chain(path.0).collect())));
+        self.value
+    }
+
     /// Whether `path` is marked, or lies inside something that is.
     pub fn is_sensitive(&self, path: &Path) -> bool {
         (0..=path.0.len()).any(|length| self.sensitive.contains(&path.0[..length]))

@@ -159,12 +159,16 @@ impl Value {
         self.entries()?.get(name)
     }
 
-    /// The value at `path`. The elements of a set are counted in their sorted order.
+    /// The member one step down. The elements of a set are counted in their sorted order.
+    pub fn member(&self, step: &Step) -> Option<&Value> {
+        match step {
+            Step::Attribute(name) | Step::Key(name) => self.attr(name),
+            Step::Index(index) => self.elements()?.get(*index),
+        }
+    }
+
     pub fn at(&self, path: &Path) -> Option<&Value> {
-        path.0.iter().try_fold(self, |value, step| match step {
-            Step::Attribute(name) | Step::Key(name) => value.attr(name),
-            Step::Index(index) => value.elements()?.get(*index),
-        })
+        path.0.iter().try_fold(self, Self::member)
     }
 
     /// As [`Value::at`]. After a change inside a set, rebuild it with [`Value::set`].

@@ -3,7 +3,7 @@
 use tfcorner_proto::value::{Path, Step, Type, Value, msgpack};
 
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Schema, members};
+use crate::{Answer, Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Schema};
 
 /// The places in a manifest that name the object, and so cannot change.
 const NAMING: [&[&str]; 4] = [&["apiVersion"], &["kind"], &["metadata", "name"], &["metadata", "namespace"]];
@@ -94,7 +94,7 @@ fn shared_path(mut new: &Value, mut old: &Value, place: &[&str]) -> Path {
             (Value::Map(..), Value::Map(..)) => Step::Key(name.to_string()),
             _ => break,
         };
-        let Some(inner) = members::get(new, &step).zip(members::get(old, &step)) else { break };
+        let Some(inner) = new.member(&step).zip(old.member(&step)) else { break };
         (new, old) = inner;
         path.push(step);
     }

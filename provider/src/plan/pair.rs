@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, VecDeque};
 
 use tfcorner_proto::value::{Step, Value};
 
-use crate::members;
 use crate::schema::Node;
 
 /// The prior members of one collection or object, waiting to be claimed.
@@ -31,7 +30,7 @@ impl<'a> Priors<'a> {
     /// one that it would leave as it is, defaults included; that is what lets such sets settle.
     fn claim(&mut self, step: &Step, member: &Node, config: &Value) -> Option<&'a Value> {
         match self {
-            Self::ByStep(prior) => members::get((*prior)?, step),
+            Self::ByStep(prior) => (*prior)?.member(step),
             Self::ByContent(groups) => {
                 let group = groups.get_mut(&content(member, config))?;
                 let at = group.iter().position(|prior| super::settle(member, config, Some(prior)) == **prior)?;

@@ -6,7 +6,6 @@ use std::collections::BTreeSet;
 use tfcorner_proto::value::{Step, Value};
 
 use super::Modifier;
-use crate::members;
 use crate::schema::Node;
 
 /// Whether the members of this node, which is not inside a set, force replacement in either way.
@@ -22,7 +21,7 @@ pub fn by_members(node: &Node, config: &Value, prior: Option<&Value>) -> bool {
         return forcing(Some(&super::settle(node, config, prior))) != forcing(prior);
     }
     let members = prior.map(|prior| node.members(prior)).unwrap_or_default();
-    let gone = |step: &Step| members::get(config, step).is_none();
+    let gone = |step: &Step| config.member(step).is_none();
     members.iter().any(|(step, child, value)| gone(step) && forcing(child, value).is_some())
 }
 

@@ -8,6 +8,7 @@ use tfcorner_proto::value::{Path, Step, Type, Value};
 
 pub use node::{Collection, Form, Node, Presence, Shape};
 
+use crate::custom::CustomType;
 use crate::members;
 
 /// The schema of one type, or of the provider block.
@@ -95,6 +96,25 @@ impl Schema {
         let mut found = Vec::new();
         collect(&self.root, value, Path(Vec::new()), wanted, &mut found);
         found.into_iter().collect()
+    }
+}
+
+/// A place in a value, with the innermost custom type that covers it.
+#[derive(Clone, Copy)]
+pub(crate) struct Place<'a> {
+    /// `None` inside a leaf.
+    pub node: Option<&'a Node>,
+    pub custom: Option<CustomType>,
+}
+
+impl<'a> Place<'a> {
+    pub fn of(node: &'a Node) -> Self {
+        Self { node: Some(node), custom: node.custom }
+    }
+
+    pub fn child(self, step: &Step) -> Self {
+        let node = self.node.and_then(|node| node.child(step));
+        Self { node, custom: node.and_then(|node| node.custom).or(self.custom) }
     }
 }
 

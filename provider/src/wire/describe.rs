@@ -2,12 +2,10 @@
 //!
 //! It works from the bytes alone, so it shows what was really sent, however wrong that was.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use bytes::Bytes;
 use prost::Message;
 use tfcorner_proto::tfplugin6 as pb;
-use tfcorner_proto::value::{Marked, Path, Step, Type, Value, json, msgpack};
+use tfcorner_proto::value::{Marked, Path, Type, Value, json, msgpack};
 
 use super::read_value;
 use crate::{Call, Catalog, Function, Kind, Rpc, Schema};
@@ -46,7 +44,7 @@ fn parse<M: Message + Default>(bytes: &Bytes) -> M {
 macro_rules! fields {
     ($subject:expr, $message:expr; $($field:ident)*) => {{
         let _message = $message;
-        object(vec![$((stringify!($field), _message.$field.show(stringify!($field), $subject))),*])
+        Marked::object([$((stringify!($field), _message.$field.show(stringify!($field), $subject))),*])
     }};
 }
 
@@ -63,14 +61,14 @@ fn messages(rpc: Rpc, subject: Subject<'_>, request: &Bytes, response: Option<&[
             fields!(subject, parse::<pb::$message::Request>(request); $($asked)*),
             response.map_or_else(null, |all| {
                 let events: Vec<pb::$message::Event> = all.iter().map(parse).collect();
-                object(vec![("events", events.show("events", subject))])
+                Marked::object([("events", events.show("events", subject))])
             }),
         )};
     }
     match rpc {
         // The schemas are long, and differ by protocol.
         Rpc::GetProviderSchema | Rpc::GetMetadata => {
-            (object(Vec::new()), first.map_or_else(null, |_| object(Vec::new())))
+            (Marked::object([]), first.map_or_else(null, |_| Marked::object([])))
         }
         Rpc::GetResourceIdentitySchemas => unary!(get_resource_identity_schemas: => diagnostics),
         Rpc::GetFunctions => unary!(get_functions: => diagnostics),
@@ -130,34 +128,16 @@ fn messages(rpc: Rpc, subject: Subject<'_>, request: &Bytes, response: Option<&[
             });
             let name = asked.name.show("name", subject);
             let answered = |bytes| fields!(subject, parse::<pb::call_function::Response>(bytes); result error);
-            (object(vec![("name", name), ("arguments", tuple(arguments))]), first.map_or_else(null, answered))
+            (
+                Marked::object([("name", name), ("arguments", Marked::tuple(arguments))]),
+                first.map_or_else(null, answered),
+            )
         }
     }
 }
 
 fn null() -> Marked {
     Value::Null(Type::Dynamic).into()
-}
-
-/// Moves the marks of a part to its place in the whole.
-fn adopt(step: Step, part: Marked, marks: &mut BTreeSet<Path>) -> Value {
-    marks.extend(part.sensitive.into_iter().map(|path| Path([step.clone()].into_iter().chain(path.0).collect())));
-    part.value
-}
-
-fn object(fields: Vec<(&str, Marked)>) -> Marked {
-    let mut sensitive = BTreeSet::new();
-    let fields =
-        fields.into_iter().map(|(name, part)| (name.into(), adopt(Step::Attribute(name.into()), part, &mut sensitive)));
-    let value = Value::Object(fields.collect::<BTreeMap<_, _>>());
-    Marked { value, sensitive }
-}
-
-fn tuple(parts: impl Iterator<Item = Marked>) -> Marked {
-    let mut sensitive = BTreeSet::new();
-    let value =
-        Value::Tuple(parts.enumerate().map(|(at, part)| adopt(Step::Index(at), part, &mut sensitive)).collect());
-    Marked { value, sensitive }
 }
 
 /// The value by its type; failing that, as plain data; failing that, a note of its size.
@@ -199,7 +179,7 @@ impl<T: Show> Show for Option<T> {
 
 impl<T: Show> Show for Vec<T> {
     fn show(&self, name: &str, subject: Subject<'_>) -> Marked {
-        tuple(self.iter().map(|field| field.show(name, subject)))
+        Marked::tuple(self.iter().map(|field| field.show(name, subject)))
     }
 }
 
@@ -212,18 +192,18 @@ show! {
     pb::AttributePath: |it, _, _| Value::from(Path::from(it).to_string()).into();
     pb::ClientCapabilities: |it, _, subject| fields!(subject, it; deferral_allowed write_only_attributes_allowed);
     pb::FunctionError: |it, _, subject| fields!(subject, it; text function_argument);
-    pb::Deferred: |it, _, _| object(vec![("reason", Value::from(it.reason().as_str_name().to_lowercase()).into())]);
+    pb::Deferred: |it, _, _| Marked::object([("reason", Value::from(it.reason().as_str_name().to_lowercase()).into())]);
     pb::import_resource_state::ImportedResource: |it, _, subject| fields!(subject, it; type_name state private identity);
     pb::list_resource::Event: |it, _, subject| {
         let subject = Subject { schema: subject.resource, ..subject };
         fields!(subject, it; display_name identity resource_object diagnostic)
     };
-    pb::invoke_action::Event: |it, _, subject| object(match &it.r#type {
+    pb::invoke_action::Event: |it, _, subject| Marked::object(match &it.r#type {
         Some(pb::invoke_action::event::Type::Progress(event)) => vec![("progress", fields!(subject, event; message))],
         Some(pb::invoke_action::event::Type::Completed(event)) => vec![("completed", fields!(subject, event; diagnostics))],
         None => Vec::new(),
     });
-    pb::Diagnostic: |it, name, subject| object(vec![
+    pb::Diagnostic: |it, name, subject| Marked::object([
         ("severity", it.severity().as_str_name().to_lowercase().show(name, subject)),
         ("summary", it.summary.show(name, subject)),
         ("detail", it.detail.show(name, subject)),

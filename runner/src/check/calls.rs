@@ -1,10 +1,10 @@
 //! Checks on what the engine asked the provider.
 
-use tfcorner_proto::value::{Marked, Path, Step};
+use tfcorner_proto::value::{Marked, Value};
 use tfcorner_provider::Call;
 
 use super::Calls;
-use super::judge::{Judge, explained, record};
+use super::judge::{Judge, explained};
 use super::lookup::{count, optional};
 use crate::results::{Failure, Phase};
 
@@ -73,15 +73,10 @@ impl Judge<'_> {
 }
 
 fn as_record(phase: Phase, call: &Call) -> Marked {
-    let mut record = record([
-        ("type", optional(call.type_name.as_deref())),
-        ("phase", phase.name().into()),
-        ("request", call.request.value.clone()),
-        ("response", call.response.value.clone()),
-    ]);
-    for (name, message) in [("request", &call.request), ("response", &call.response)] {
-        let inside = |path: &Path| Path([&[Step::Attribute(name.to_owned())], &path.0[..]].concat());
-        record.sensitive.extend(message.sensitive.iter().map(inside));
-    }
-    record
+    Marked::object([
+        ("type", optional(call.type_name.as_deref()).into()),
+        ("phase", Value::from(phase.name()).into()),
+        ("request", call.request.clone()),
+        ("response", call.response.clone()),
+    ])
 }

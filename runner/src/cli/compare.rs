@@ -121,6 +121,9 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     let subject = args.inquiry.subject()?;
     args.answers.check()?;
     let (lab, all) = args.inquiry.sample(&subject)?;
+    if args.expect_same && all.len() < 2 {
+        return Err(Fatal::usage("`--expect-same` has nothing to compare with one engine; name another with `-e`"));
+    }
     let (scenario, comparison, secrets) = (&subject.scenario, &Comparison::of(&all), lab.secrets());
     let redactor = &Redactor::new(scenario, &secrets);
     args.answers.give(&Account { scenario, comparison, series: None, redactor })?;

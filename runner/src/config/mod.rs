@@ -38,7 +38,7 @@ impl Files {
         let mut outlines = BTreeMap::new();
         for (path, file) in &mut tree.0 {
             let Some(text) = Role::of(path).and(file.text()) else { continue };
-            if path.ends_with(".json") && text.starts_with('\u{feff}') {
+            if path.ends_with(".json") && file.has_mark() {
                 let message = format!("`{shown}/{path}` begins with a byte-order mark, which engines refuse in JSON");
                 return Err(Problem::new(message).help("save it as UTF-8 without the mark").into());
             }

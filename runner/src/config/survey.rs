@@ -14,14 +14,6 @@ use crate::syntax::{Problem, Problems, Span};
 
 const MAX_MODULE_CALLS: usize = 10_000;
 
-const KINDS: [(&str, Kind); 5] = [
-    ("resource", Kind::Resource),
-    ("data", Kind::Data),
-    ("ephemeral", Kind::Ephemeral),
-    ("list", Kind::List),
-    ("action", Kind::Action),
-];
-
 #[derive(Debug, Default)]
 pub struct Survey {
     /// Whether this product finds any configuration in the root.
@@ -215,8 +207,8 @@ impl Walk<'_> {
         }
         let in_checks = top().filter(|block| block.kind == "check").flat_map(|check| &check.blocks);
         for block in top().chain(in_checks) {
-            let typed = match KINDS.iter().find(|(kind, _)| *kind == block.kind) {
-                Some((_, kind)) => Some((*kind, block.label(0))),
+            let typed = match Kind::of_block(&block.kind) {
+                Some(kind) => Some((kind, block.label(0))),
                 None => block.attributes.get("to").and_then(imported_type).map(|name| (Kind::Resource, name)),
             };
             if let Some((kind, type_name)) = typed {

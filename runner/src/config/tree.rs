@@ -19,6 +19,7 @@ const MAX_BYTES: u64 = 1 << 30;
 const MAX_CONFIG_FILE: u64 = 32 << 20;
 /// Other files than configuration stay on disk from this size.
 const LARGE: u64 = 256 << 10;
+const MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// Files by their path from the scenario's directory, with `/` between names.
 #[derive(Clone, Debug, Default)]
@@ -49,6 +50,10 @@ impl File {
         self.executable
     }
 
+    pub fn has_mark(&self) -> bool {
+        matches!(&self.content, Content::Held(bytes) if bytes.starts_with(MARK))
+    }
+
     pub fn bytes(&self) -> io::Result<Cow<'_, [u8]>> {
         match &self.content {
             Content::Held(bytes) => Ok(Cow::Borrowed(bytes)),
@@ -56,10 +61,10 @@ impl File {
         }
     }
 
-    /// The text of a file that is held in memory, as all configuration is.
+    /// The text of a file that is held in memory, as all configuration is, less any byte-order mark.
     pub fn text(&self) -> Option<Cow<'_, str>> {
         match &self.content {
-            Content::Held(bytes) => Some(String::from_utf8_lossy(bytes)),
+            Content::Held(bytes) => Some(String::from_utf8_lossy(bytes.strip_prefix(MARK).unwrap_or(bytes))),
             Content::OnDisk(_) => None,
         }
     }

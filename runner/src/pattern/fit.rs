@@ -44,17 +44,10 @@ impl Matcher<'_> {
         let mut place = Place { matcher: self, path: Path::default(), explain: true };
         let mut value = &self.root.value;
         for step in &path.0 {
-            value = child(value, step).ok_or_else(|| place.missing(pattern, value, step))?;
+            value = value.member(step).ok_or_else(|| place.missing(pattern, value, step))?;
             place.path.0.push(step.clone());
         }
         place.fit(pattern, value)
-    }
-}
-
-fn child<'v>(value: &'v Value, step: &Step) -> Option<&'v Value> {
-    match step {
-        Step::Attribute(name) | Step::Key(name) => value.entries()?.get(name),
-        Step::Index(index) => value.elements()?.get(*index),
     }
 }
 
@@ -170,7 +163,7 @@ impl Place<'_> {
                 (Value::List(..) | Value::Tuple(_), Ok(index)) => Step::Index(index),
                 _ => Step::Attribute(key.clone()),
             };
-            match child(value, &step) {
+            match value.member(&step) {
                 Some(inner) => self.inside(step, |place| place.fit(pattern, inner)),
                 // A map's keys are data, so one that is not there is a difference. An object's are more likely a typo.
                 None => Err(Miss { open: !matches!(value, Value::Map(..)), ..self.missing(pattern, value, &step) }),

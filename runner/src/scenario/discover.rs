@@ -78,7 +78,8 @@ impl Suite {
                 {
                     problems.0.extend(found);
                 }
-                Some(Err(_)) | None => {}
+                Some(Err(_)) => {}
+                None => return Err(Problem::new("interrupted").into()),
             }
         }
         problems.or(scenarios)
@@ -119,7 +120,7 @@ fn search(dir: &Path, shown: &Path, inside: bool, found: &mut BTreeMap<PathBuf, 
         name.starts_with("scenario.hcl.")
             || (suggest::nearest(name, [FILE_NAME]).is_some() && name.to_lowercase().ends_with("hcl"))
     };
-    if let Some(name) = files.iter().find(|name| bare && slip(name)) {
+    if let Some(name) = files.iter().find(|name| !scripted && slip(name)) {
         let message = format!("`{}` would be ignored, and its checks with it", shown.join(&**name).display());
         return Err(Problem::new(message).help(format!("rename it to `{FILE_NAME}`")).into());
     }

@@ -37,6 +37,7 @@ fn variable(expression: &str) -> Value {
 fn a_slip_is_refused_with_a_suggestion() {
     for (text, words) in [
         ("aply \"s\" {}".to_owned(), "did you mean `apply`?"),
+        ("description = <<E\nE\nplan \"lost\" {}\nrequires = <<E\ntofu\nE\n".to_owned(), "for an empty text write"),
         ("plan \"s\" {\r}\r".to_owned(), "lines end in CR alone"),
         ("description = “pasted”".to_owned(), "holds `\\u{201c}`"),
         ("descripton = \"\"".to_owned(), "did you mean `description`?"),

@@ -14,7 +14,8 @@ use super::source::{Problem, Source, Span};
 /// Refuses a heredoc that an engine would end on another line than our parser does.
 ///
 /// Engines end one at the first line that is the word and any Unicode white space. Where the two disagree, blocks that
-/// an engine runs would look to us like text or a comment.
+/// an engine runs, or checks that a scenario makes, would look to us like text. Our parser also takes the closing word of
+/// an empty heredoc for its first line, if the word comes again.
 pub(super) fn confirm_ends(source: &Arc<Source>, body: &Body) -> Result<(), Problem> {
     struct Doubts<'a>(&'a Arc<Source>, Option<Span>);
 
@@ -32,7 +33,10 @@ pub(super) fn confirm_ends(source: &Arc<Source>, body: &Body) -> Result<(), Prob
 
     let mut doubts = Doubts(source, None);
     doubts.visit_body(body);
-    doubts.1.map_or(Ok(()), |at| Err(at.problem("this heredoc's closing word must stand once, on a line of its own")))
+    let Some(at) = doubts.1 else { return Ok(()) };
+    Err(at
+        .problem("it is not clear where this heredoc ends")
+        .help("put its closing word on a line of its own, with nothing after it; for an empty text write `\"\"`"))
 }
 
 /// `at` is the whole heredoc, from `<<` to its closing word. `row` gives the text of `${row.KEY}`.

@@ -13,7 +13,6 @@ use tfcorner_proto::value::{Type, Value, json};
 
 use super::body::header;
 use super::eval::Scope;
-use super::heredoc;
 use super::source::{Problem, Source, Span};
 
 /// A block. A file is one with no kind.
@@ -78,9 +77,7 @@ pub fn read(source: &Arc<Source>, wanted: fn(&str, &str) -> bool) -> Result<Node
             reader.json_body(object, &mut file)?;
         }
     } else {
-        let body = source.parse()?;
-        heredoc::confirm_ends(source, &body)?;
-        reader.native_body(&body, &mut file);
+        reader.native_body(&source.parse()?, &mut file);
     }
     Ok(file)
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
-use crate::disk::without_mark;
 use crate::exit::Fatal;
 use crate::results::{Failure, Location};
 
@@ -20,7 +19,7 @@ pub struct Source {
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: without_mark(text.into()) })
+        Arc::new(Self { name: name.into(), text: text.into() })
     }
 
     pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
@@ -33,7 +32,7 @@ impl Source {
     }
 
     pub(super) fn parse(self: &Arc<Self>) -> Result<hcl_edit::structure::Body, Problem> {
-        hcl_edit::parser::parse_body(&self.text).map_err(|error| {
+        let body = hcl_edit::parser::parse_body(&self.text).map_err(|error| {
             let offset = error.location().offset();
             let problem = self.span(offset..offset + 1).problem(format!("invalid HCL: {}", error.message()));
             let is_stray = |c: &char| (c.is_control() && *c != '\t') || "\u{a0}\u{200b}\u{feff}“”".contains(*c);
@@ -44,7 +43,8 @@ impl Source {
                 }
                 None => problem,
             }
-        })
+        })?;
+        super::heredoc::confirm_ends(self, &body).map(|()| body)
     }
 }
 

@@ -43,7 +43,6 @@ impl<'a> Redactor<'a> {
         let paths = dirs.into_iter().filter_map(pattern).collect();
         let mut redactor = Self { secrets, secret_names, written: Secrets::default(), has_written: false, paths };
         for (path, text) in &files {
-            let text = text.trim_start_matches('\u{feff}');
             for range in redactor.secret_places(path, text) {
                 redactor.has_written = true;
                 let literal = outline_of("", &format!("x = {}\n", &text[range]));
@@ -61,7 +60,7 @@ impl<'a> Redactor<'a> {
     /// A file's text. A secret is masked where it is written, however short it is. `None` if the file cannot be
     /// parsed and may hold one.
     pub fn file(&self, path: &str, text: &str) -> Option<String> {
-        let mut text = text.trim_start_matches('\u{feff}').to_owned();
+        let mut text = text.to_owned();
         let may_hold = text.contains("sensitive")
             || text.contains("ephemeral")
             || self.secret_names.iter().any(|name| text.contains(name));

@@ -77,6 +77,7 @@ fn an_invalid_scenario_stops_the_run_before_any_engine_is_looked_for() {
 fn a_misnamed_scenario_file_is_not_taken_for_a_bare_directory() {
     for name in ["senario.hcl", "scenario.hcl.txt", "scenarios.hcl"] {
         Project::new(&[("main.tf", THING), (name, PLAN)]).run(&[]).exits(2).says("rename it to `scenario.hcl`");
+        Project::new(&[("step/main.tf", THING), (name, PLAN)]).run(&[]).exits(2).says("rename it to `scenario.hcl`");
     }
 }
 

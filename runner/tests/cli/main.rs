@@ -9,6 +9,7 @@ mod downloads;
 mod engines;
 mod manual;
 mod mirror;
+mod parsers;
 mod plugin;
 mod published;
 mod readers;

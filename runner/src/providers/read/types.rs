@@ -14,9 +14,6 @@ use super::members::{self, update};
 use crate::suggest;
 use crate::syntax::{Attribute, Block, Body};
 
-const KINDS: [Kind; 5] = [Kind::Resource, Kind::Data, Kind::Ephemeral, Kind::List, Kind::Action];
-
-/// The blocks of [`KINDS`], and then the others.
 pub const BLOCKS: [&str; 7] = ["resource", "data", "ephemeral", "list", "action", "function", "config"];
 
 /// `may_add` says whether a type that the provider lacks can be meant as a new one.
@@ -44,7 +41,7 @@ pub fn read(shared: &mut Arc<Declaration>, body: &mut Body, may_add: &dyn Fn(Kin
     let mut seen = BTreeSet::new();
     for block in blocks {
         let Some((name, at)) = block.label("NAME") else { continue };
-        let kind = BLOCKS.iter().zip(KINDS).find_map(|(word, kind)| (*word == block.kind()).then_some(kind));
+        let kind = Kind::of_block(block.kind());
         let refuse = |message: String, help: &str| block.report(at.problem(message).help(help));
         match kind {
             _ if !seen.insert((kind, name)) => {

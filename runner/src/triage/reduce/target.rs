@@ -52,10 +52,9 @@ fn anchor(scenario: &Scenario, step: usize, diagnostic: &Diagnostic) -> String {
     let find = || {
         let path = crate::config::tree::resolve(&scenario.steps[step].config.root, diagnostic.file.as_ref()?)?;
         let text = scenario.files.tree.0.get(&path)?.text()?;
-        let text = text.trim_start_matches('\u{feff}');
         let above = text.split_inclusive('\n').take(usize::try_from(diagnostic.line?).ok()?.checked_sub(1)?);
         let start = text.len() - text[above.map(str::len).sum()..].trim_start().len();
-        let parts = Parts::of(&path, text)?;
+        let parts = Parts::of(&path, &text)?;
         let trail = parts.trail(parts.at(start)?).filter(|part| matches!(part.form, Form::Block | Form::Attribute));
         Some(trail.map(|part| part.name.as_str()).collect::<Vec<_>>().join(" "))
     };

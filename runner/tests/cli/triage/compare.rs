@@ -45,6 +45,7 @@ fn a_wrong_value_splits_and_only_the_difference_is_shown() {
     );
     on(&project, "compare", &[BUGGY, TERRAFORM], &["--expect-same", "--repeat", "1"]).exits(1);
     on(&project, "compare", &[TOFU, TERRAFORM], &["--expect-same", "--repeat", "1"]).exits(0);
+    on(&project, "compare", &[BUGGY, BUGGY], &["--expect-same", "--repeat", "1"]).exits(2).says("one engine");
 }
 
 #[test]
