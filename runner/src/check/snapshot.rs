@@ -99,7 +99,7 @@ impl Snapshot {
                 let engines = engines.split_whitespace().map(str::parse).collect::<Result<_, _>>();
                 sections.push((engines.map_err(|error| format!("line {number}: {error}"))?, Vec::new()));
             } else if let (Some(text), Some((_, lines))) = (line.strip_prefix('|'), sections.last_mut()) {
-                lines.push(text.strip_prefix(' ').unwrap_or(text));
+                lines.push(text.strip_prefix(' ').unwrap_or(text).trim_end_matches([' ', '\t']));
             } else {
                 return Err(format!("line {number} starts with neither `== ` nor `|`"));
             }
@@ -143,11 +143,12 @@ mod tests {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 64, ..Config::default() })]
 
         #[test]
-        fn any_text_survives_the_file_with_either_line_end(texts in prop::collection::vec("([ =|a\n\ré]|== tofu@1.0.0){0,12}", 1..5)) {
+        fn any_text_survives_the_file_however_its_lines_end(texts in prop::collection::vec("([ =|a\n\ré]|== tofu@1.0.0){0,12}", 1..5)) {
             let entry = |(minor, text): (usize, &String)| (release(&format!("terraform@1.{minor}.0")), normalise::text(text));
             let snapshot = Snapshot(texts.iter().enumerate().map(entry).collect());
-            prop_assert_eq!(&Snapshot::parse(&snapshot.render()).unwrap(), &snapshot);
-            prop_assert_eq!(&Snapshot::parse(&snapshot.render().replace('\n', "\r\n")).unwrap(), &snapshot);
+            for end in ["\n", "\r\n", "  \n"] {
+                prop_assert_eq!(&Snapshot::parse(&snapshot.render().replace('\n', end)).unwrap(), &snapshot);
+            }
         }
     }
 

@@ -71,7 +71,7 @@ impl Report {
         let tag = regex!(
             r"(?mi)^[ \t]*(?:</?(?:details|summary|p|br|b|code)\b[^>\n]*>)+|(?:</(?:details|summary|b|code)>)+[ \t]*$"
         );
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\u{a0}', " ");
+        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
         let text = tag.replace_all(&regex!(r"\x1b\[[0-9;]*m").replace_all(&text, ""), "").into_owned();
         let mut reader =
             Reader { report: Self::default(), section: Section::Other, name: None, lead: String::new(), line: 1 };

@@ -37,7 +37,7 @@ fn a_module_is_found_however_its_file_is_named() {
         format!("```\n==> repro/main.tf <==\n{CALL}\n==> repro/modules/shed/main.tf <==\n{MODULE}```\n"),
     ];
     for report in reports {
-        for report in [format!("\u{feff}{}", report.replace('\n', "\r\n")), report] {
+        for report in [format!("\u{feff}{}", report.replace('\n', "\r\n")), report.replace('\n', "\r"), report] {
             let expected = [("main.tf", CALL.to_owned()), ("modules/shed/main.tf", MODULE.to_owned())];
             assert_eq!(files(&take(&report)), expected, "{report}");
         }
