@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::rig::{self, Project, TERRAFORM};
+use crate::rig::{Project, TERRAFORM};
 
 const THING: &str = "resource \"corner_thing\" \"a\" {}\n";
 
@@ -124,6 +124,8 @@ fn a_closed_output_pipe_loses_no_report() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_broken_surroundings_and_never_the_expected_error() {
+    use crate::rig;
+
     let on_small_disk = |project: &Project, size: &str, script: &str| {
         let mut command = Command::new("unshare");
         command.args(["-rm", "sh", "-c", &format!("mount -t tmpfs -o size={size} tmpfs tmp && {script}")]);
