@@ -150,11 +150,10 @@ pub fn terraform_test() {
 
 pub fn share() {
     let project = Project::new(&[]);
-    let Some(usage) = measure::usage(&mut measure::run(&project, rig::bundled().to_str().unwrap())) else { return };
-    let (own, all) = (usage.own_seconds, usage.own_seconds + usage.children_seconds);
+    let run = |_| Some(measure::usage(&mut measure::run(&project, rig::bundled().to_str().unwrap()))?.share());
+    let Some(shares) = (0..measure::ROUNDS).map(run).collect::<Option<Vec<_>>>() else { return };
     println!(
-        "the bundled suite: {own:.2} of {all:.1} CPU seconds are ours: {:.1}%; peak {:.0} MB",
-        usage.share(),
-        usage.peak_mb
+        "the bundled suite: {:.1}% of the CPU time is ours; in each run, {shares:.1?}",
+        measure::median(shares.clone())
     );
 }
