@@ -62,23 +62,24 @@ fn bytes(count: usize) -> Project {
 }
 
 pub fn tenfold() {
+    // The kernel reports CPU time in steps of 10 ms, so that of a quick case is taken from one run over several copies.
+    // Copies of scenarios would be more scenarios.
     let inputs = [
-        ("scenarios", 50, 1, scenarios as fn(usize) -> Project),
-        ("resources", 500, 3, resources),
-        ("set elements", 500, 3, set_elements),
-        ("bytes in a value", 1_000_000, 3, bytes),
+        ("scenarios", 200, [1, 1], scenarios as fn(usize) -> Project),
+        ("resources", 500, [30, 3], resources),
+        ("set elements", 500, [30, 3], set_elements),
+        ("bytes in a value", 1_000_000, [30, 3], bytes),
     ];
-    for (what, size, copies, make) in inputs {
-        // The kernel reports CPU time in steps of 10 ms, so it is taken from one run over several copies.
+    for (what, size, [small_copies, large_copies], make) in inputs {
         let cost = |size: usize, copies: usize| {
             let projects: Vec<_> = (0..copies).map(|_| make(size)).collect();
             let mut command = measure::run(&projects[0], "case");
-            command.args(["-j", "1"]);
-            let memory = measure::usage(&mut command)?.peak_mb;
+            let one = measure::usage(command.args(["-j", "1"]))?;
             command.args(projects[1..].iter().map(|project| project.path("case")));
-            Some((measure::usage(&mut command)?.own_seconds / copies as f64, memory))
+            let all = if copies == 1 { one } else { measure::usage(&mut command)? };
+            Some((all.own_seconds / copies as f64, one.peak_mb))
         };
-        let small_and_large = cost(size, copies * 10).zip(cost(size * 10, copies));
+        let small_and_large = cost(size, small_copies).zip(cost(size * 10, large_copies));
         let Some(((time, memory), (more_time, more_memory))) = small_and_large else { return };
         println!(
             "{size} and {} {what}: own CPU {time:.3} and {more_time:.2} s ({:.1} times), peak {memory:.0} and {more_memory:.0} MB ({:.1} times)",
