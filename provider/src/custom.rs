@@ -150,6 +150,8 @@ impl<T: Custom> Of<T> {
 /// ```
 /// # use tfcorner_provider::{custom::*, plan::Change, schema::Node};
 /// Attribute::<Json>::new(Node::string()).modify(|planned, _| Change::Set(planned));
+/// assert!(Of::<Json>::new("{}".into()).is_ok());
+/// assert!(Of::<Json>::new("{".into()).is_err());
 /// ```
 ///
 /// Handing back the base value, which is what went wrong in hashicorp/terraform-plugin-framework#754,

@@ -196,7 +196,7 @@ fn identity(schema: &Schema, state: &Value, known: &Value) -> Value {
 impl Found {
     /// The list result for an object of `schema`, shown by its `name` or else its `id`.
     pub fn of(schema: &Schema, object: Value) -> Self {
-        let name = ["name", "id"].into_iter().find_map(|name| object.attr(name)?.as_str());
+        let name = ["name", "id"].into_iter().find_map(|name| object.str_attr(name));
         let identity = identity(schema, &object, &Value::Null(Type::Dynamic));
         Self { display_name: name.unwrap_or_default().into(), identity, object }
     }

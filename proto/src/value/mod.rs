@@ -159,6 +159,11 @@ impl Value {
         self.entries()?.get(name)
     }
 
+    /// That entry, if it is a known string.
+    pub fn str_attr(&self, name: &str) -> Option<&str> {
+        self.attr(name)?.as_str()
+    }
+
     /// The member one step down. The elements of a set are counted in their sorted order.
     pub fn member(&self, step: &Step) -> Option<&Value> {
         match step {

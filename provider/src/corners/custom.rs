@@ -94,7 +94,7 @@ fn remote() -> (&'static str, Node) {
 
 /// Gives a node the custom type, and a last modifier that passes its value through that type.
 fn typed<T: Custom>(node: Node) -> Node {
-    let pass = |planned: Of<T>, site: &Site<'_>| match site.resource.attr("lose_type").and_then(Value::as_str) {
+    let pass = |planned: Of<T>, site: &Site<'_>| match site.resource.str_attr("lose_type") {
         Some(path) if path.parse().ok().as_ref() == Some(site.path) => Change::LoseType,
         _ => Change::Set(planned),
     };

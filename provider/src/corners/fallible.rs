@@ -43,7 +43,7 @@ impl Behaviour for Fallible {
     fn validate(&self, request: &Request, answer: &mut Answer) -> Outcome {
         for report in reports(request) {
             path(report)?;
-            if let Some(moment) = text(report, "during").filter(|moment| !MOMENTS.contains(moment)) {
+            if let Some(moment) = report.str_attr("during").filter(|moment| !MOMENTS.contains(moment)) {
                 let detail = format!("There is no moment `{moment}`. Use one of {}.", MOMENTS.join(", "));
                 return Err(Diagnostic::error("Invalid report", detail).on("report"));
             }
@@ -77,20 +77,16 @@ fn reports(request: &Request) -> &[Value] {
     reports.elements().unwrap_or_default()
 }
 
-fn text<'a>(report: &'a Value, name: &str) -> Option<&'a str> {
-    report.attr(name)?.as_str()
-}
-
 fn path(report: &Value) -> Result<Path, Diagnostic> {
-    text(report, "path").map_or(Ok(Path(Vec::new())), |path| {
+    report.str_attr("path").map_or(Ok(Path(Vec::new())), |path| {
         path.parse().map_err(|_| Diagnostic::error("Invalid report", format!("`{path}` is not a path.")).on("report"))
     })
 }
 
 fn give(moment: &str, request: &Request, answer: &mut Answer) -> Outcome {
     let mut failure = None;
-    for report in reports(request).iter().filter(|report| text(report, "during") == Some(moment)) {
-        let Some(summary) = text(report, "summary").filter(|_| report.is_wholly_known()) else { continue };
+    for report in reports(request).iter().filter(|report| report.str_attr("during") == Some(moment)) {
+        let Some(summary) = report.str_attr("summary").filter(|_| report.is_wholly_known()) else { continue };
         let flag = |name| report.attr(name) == Some(&Value::Bool(true));
         let severity = if flag("warning") { Severity::Warning } else { Severity::Error };
         let diagnostic = Diagnostic {

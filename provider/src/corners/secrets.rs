@@ -69,7 +69,7 @@ impl Behaviour for Vault {
 
     fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
         let holders = request.configured("login").elements().unwrap_or_default().iter().chain([&request.config]);
-        let passwords = holders.filter_map(|holder| holder.attr("password").and_then(Value::as_str));
+        let passwords = holders.filter_map(|holder| holder.str_attr("password"));
         answer.set("received", passwords.flat_map(str::chars).map(|_| 1).sum::<i64>());
         Ok(())
     }

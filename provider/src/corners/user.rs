@@ -54,10 +54,6 @@ fn everyone(request: &Request) -> Vec<Value> {
     users
 }
 
-fn text<'a>(object: &'a Value, name: &str) -> Option<&'a str> {
-    object.attr(name)?.as_str()
-}
-
 fn lacks(name: &str) -> Diagnostic {
     Diagnostic::error("Unable to read stored state", format!("It has no usable `{name}`."))
 }
@@ -66,17 +62,17 @@ struct User;
 
 impl Behaviour for User {
     fn apply(&self, _: &Request, answer: &mut Answer) -> Outcome {
-        let part = |name| text(&answer.value, name).unwrap_or_default();
+        let part = |name| answer.value.str_attr(name).unwrap_or_default();
         answer.value = user(part("team"), part("name"), answer.get("email").clone());
         Ok(())
     }
 
     fn import(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        let id = match text(&request.identity, "name") {
-            Some(name) => format!("{}/{name}", text(&request.identity, "team").unwrap_or(TEAM)),
+        let id = match request.identity.str_attr("name") {
+            Some(name) => format!("{}/{name}", request.identity.str_attr("team").unwrap_or(TEAM)),
             None => request.id.clone(),
         };
-        let found = everyone(request).into_iter().find(|user| text(user, "id") == Some(&id));
+        let found = everyone(request).into_iter().find(|user| user.str_attr("id") == Some(&id));
         answer.value = found.ok_or_else(|| Diagnostic::error("No such user", format!("There is no user {id}.")))?;
         Ok(())
     }
@@ -88,8 +84,8 @@ impl Behaviour for User {
             _ => return Ok(None),
         };
         let old = request.stored.untyped()?;
-        let email = text(&old, "email").map_or(Value::Null(Type::String), Value::from);
-        Ok(Some(user(text(&old, "team").unwrap_or(TEAM), text(&old, name).ok_or_else(|| lacks(name))?, email)))
+        let email = old.str_attr("email").map_or(Value::Null(Type::String), Value::from);
+        Ok(Some(user(old.str_attr("team").unwrap_or(TEAM), old.str_attr(name).ok_or_else(|| lacks(name))?, email)))
     }
 
     fn migrate_identity(&self, request: &Request) -> Result<Option<Value>, Diagnostic> {
@@ -97,13 +93,13 @@ impl Behaviour for User {
             return Ok(None);
         }
         let old = request.stored.untyped()?;
-        let (team, name) = text(&old, "path").and_then(|path| path.split_once('/')).ok_or_else(|| lacks("path"))?;
+        let (team, name) = old.str_attr("path").and_then(|path| path.split_once('/')).ok_or_else(|| lacks("path"))?;
         Ok(Some(Value::object([("team", team.into()), ("name", name.into())])))
     }
 
     fn list(&self, request: &Request, answer: &mut Answer) -> Outcome {
         let (wanted, schema) = (request.configured("team").as_str(), schema());
-        let users = everyone(request).into_iter().filter(|user| wanted.is_none() || text(user, "team") == wanted);
+        let users = everyone(request).into_iter().filter(|user| wanted.is_none() || user.str_attr("team") == wanted);
         answer.found = users.map(|user| Found::of(&schema, user)).collect();
         match wanted {
             Some(team) if answer.found.is_empty() => {

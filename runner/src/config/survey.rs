@@ -197,7 +197,7 @@ impl Walk<'_> {
         let mut sources = BTreeMap::new();
         let mut uses: Vec<(String, &Span)> = Vec::new();
         for (name, requirement) in requirements.flat_map(|block| &block.attributes) {
-            let source = requirement.value.attr("source").and_then(Value::as_str);
+            let source = requirement.value.str_attr("source");
             let version = requirement.value.attr("version").unwrap_or(&requirement.value).as_str();
             if let (Ok(address), Some(version)) = (source.map_or(Address::implied(name), str::parse), version) {
                 self.survey.constraints.entry(address).or_default().insert(version.to_owned());

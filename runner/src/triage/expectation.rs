@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tfcorner_proto::value::{Marked, Path, Step as Way, Value};
+use tfcorner_proto::value::{Key, Marked, Path, Step as Way, Value};
 
 use super::Trials;
 use super::noise::Noise;
@@ -170,11 +170,8 @@ impl<'a> Speller<'a> {
     }
 
     fn entries<'k>(&self, roots: &[&Marked], path: &Path, keys: impl Iterator<Item = &'k String>) -> String {
-        let entry = |key: &String| {
-            // An object with one entry spells the key as it must be written.
-            let spelt = Value::object([(key.as_str(), 0.into())]).to_string();
-            format!("{}{}", &spelt[2..spelt.len() - 3], self.pattern(roots, &path.child(Way::Key(key.clone()))))
-        };
+        let entry =
+            |key: &String| format!("{} = {}", Key(key), self.pattern(roots, &path.child(Way::Key(key.clone()))));
         let entries: Vec<_> = keys.map(entry).collect();
         if entries.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", entries.join(", ")) }
     }

@@ -32,7 +32,7 @@ fn failure(verb: &str, why: impl ToString) -> Diagnostic {
 }
 
 fn id_of(object: &Value) -> &str {
-    object.attr("id").and_then(Value::as_str).unwrap_or_default()
+    object.str_attr("id").unwrap_or_default()
 }
 
 fn is_listed(request: &Request, setting: &str, object: &Value) -> bool {
