@@ -256,6 +256,41 @@ fn a_sensitive_value_is_in_no_report() {
 }
 
 #[test]
+fn a_sensitive_value_that_a_query_finds_is_marked_and_in_no_report() {
+    let config = r#"
+        terraform {
+          required_providers { box = { source = "hashicorp/box" } }
+        }
+        resource "box_safe" "a" { name = "vault" }
+    "#;
+    let query = "list \"box_safe\" \"all\" {\n  provider = box\n  include_resource = true\n}";
+    let provider = r#"
+        provider "hashicorp/box" {
+          resource "box_safe" {
+            attribute "name" { required = true }
+            attribute "code" {
+              sensitive = true
+              default   = "open-sesame"
+            }
+            identity { attributes = { name = string } }
+          }
+          list "box_safe" {}
+        }
+        apply "create" {}
+    "#;
+    let run = |resource: &str| {
+        let results = format!("[including({{ resource = including({resource}) }})]");
+        let find = step("query \"find\"", &format!("list \"list.box_safe.all\" {{ results = {results} }}"));
+        let scenario = format!("{provider}{find}");
+        Project::new(&[("main.tf", config), ("main.tfquery.hcl", query), ("scenario.hcl", &scenario)]).run(&["--trace"])
+    };
+    run("{ name = not(sensitive()), code = sensitive(\"open-sesame\") }").exits(0);
+    for wrong in ["{ name = sensitive() }", "{ code = not(sensitive()) }", "{ code = sensitive(\"other\") }"] {
+        run(wrong).exits(1).says("wrong `results`").never_says("open-sesame");
+    }
+}
+
+#[test]
 fn an_encrypted_plan_and_state_are_read_through_the_engine() {
     let encryption = r#"terraform {
       encryption {
