@@ -95,7 +95,7 @@ impl Provider {
     }
 
     pub fn catalog(&self) -> Arc<Catalog> {
-        self.0.published.read().clone().catalog.clone()
+        self.0.published.read().catalog.clone()
     }
 
     /// Swaps the types, as an upgrade of the provider would. Objects and journal stay.
@@ -183,7 +183,8 @@ impl Provider {
         request.stopped = *connection.stopped.borrow();
 
         let mut answer = lifecycle::answer(catalog, &*definition.behaviour, &request);
-        let delivery = self.0.tamper.read().clone().map_or(Delivery::Send, |stage| stage.tamper(&request, &mut answer));
+        let tamper = self.0.tamper.read().clone();
+        let delivery = tamper.map_or(Delivery::Send, |stage| stage.tamper(&request, &mut answer));
         if let Some(object) = answer.remote.take().filter(Value::is_wholly_known) {
             self.0.objects.write(&request.type_name, &request.prior, object);
         }

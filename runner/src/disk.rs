@@ -68,6 +68,11 @@ impl Stamp {
         Ok(Self { path: path.to_owned(), size: file.size(), inode: file.ino(), modified })
     }
 
+    /// Of what `path` leads to, so that links to one file have one stamp.
+    pub fn of_target(path: &Path) -> io::Result<Self> {
+        Self::of(&path.canonicalize()?)
+    }
+
     pub fn holds(&self) -> bool {
         Self::of(&self.path).is_ok_and(|now| now == *self)
     }

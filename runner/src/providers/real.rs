@@ -95,8 +95,7 @@ impl Program {
         type Key = (Stamp, Vec<String>, Option<PathBuf>);
         static KNOWN: Mutex<BTreeMap<Key, Known>> = Mutex::new(BTreeMap::new());
 
-        let stamp = self.binary.canonicalize().and_then(|path| Stamp::of(&path));
-        let stamp = stamp.map_err(|error| self.unusable(&error.to_string()))?;
+        let stamp = Stamp::of_target(&self.binary).map_err(|error| self.unusable(&error.to_string()))?;
         let key = (stamp, self.env.clone(), among.map(Path::to_owned));
         let slot = KNOWN.lock().entry(key).or_default().clone();
         let (mut known, mut fresh) = (slot.lock(), None);

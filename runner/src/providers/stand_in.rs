@@ -63,7 +63,7 @@ impl StandIn {
     /// Scenarios that share a file are mostly neighbours, so only the last one is remembered.
     fn dump(&self) -> Result<Arc<Dump>, String> {
         static LAST: Mutex<Option<(Stamp, Arc<Dump>)>> = Mutex::new(None);
-        let stamp = self.path.canonicalize().and_then(|path| Stamp::of(&path)).map_err(|error| error.to_string())?;
+        let stamp = Stamp::of_target(&self.path).map_err(|error| error.to_string())?;
         let mut last = LAST.lock();
         let dump = match last.take().filter(|(known, _)| *known == stamp) {
             Some((_, dump)) => dump,

@@ -80,10 +80,10 @@ impl Noise {
         }
         // Our providers make an id from what was planned, so it is the same in every run, but for which of two
         // identical instances gets it. What is derived from it then has too few values to be known by running again.
-        let created =
+        let mut created =
             plan.resources.values().filter(|change| change.after.value.attr("id").is_some_and(Value::is_unknown));
         let mut distinct = BTreeSet::new();
-        if !created.into_iter().all(|change| distinct.insert(&change.after.value)) {
+        if !created.all(|change| distinct.insert(&change.after.value)) {
             let planned = plan.resources.values().chain(plan.outputs.values()).map(|change| &change.after);
             let known: HashSet<_> = planned.flat_map(|marked| found(hex(), &marked.value)).collect();
             let ids = self.ids.iter().map(String::as_bytes);

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tfcorner_proto::value::{Marked, Path, Step, Type, Value, json};
+use tfcorner_proto::value::{Marked, Type, Value, json};
 use tfcorner_provider::Kind;
 
 use super::launch::Run;
@@ -65,30 +65,27 @@ impl Run<'_> {
 
     pub fn read_lists(&self, lists: BTreeMap<String, Vec<Listed>>) -> Result<BTreeMap<String, Marked>, Halt> {
         let providers = self.turn.step.config.survey(self.turn.engine.release.product).providers();
-        let plain = |tree| {
+        let plain = |tree: &_| {
             json::untyped(tree).map_err(|error| Halt::surroundings(format!("cannot read a query's result: {error}")))
         };
+        let result = |listed: &Listed| {
+            let schema =
+                providers.iter().find_map(|at| self.turn.hosting.schema(at, Kind::Resource, &listed.resource_type));
+            let value = plain(&listed.resource_object)?;
+            let sensitive = schema.iter().flat_map(|schema| schema.sensitive_paths(&value)).collect();
+            Ok(Marked::object([
+                ("display_name", Value::from(listed.display_name.as_str()).into()),
+                ("identity", plain(&listed.identity)?.into()),
+                ("resource", Marked { value, sensitive }),
+            ]))
+        };
         let mut read = BTreeMap::new();
-        for (address, found) in &lists {
-            let (mut results, mut sensitive) = (Vec::new(), Vec::new());
-            for (index, listed) in found.iter().enumerate() {
-                let schema =
-                    providers.iter().find_map(|at| self.turn.hosting.schema(at, Kind::Resource, &listed.resource_type));
-                let resource = plain(&listed.resource_object)?;
-                let inside = [Step::Index(index), Step::Attribute("resource".to_owned())];
-                let paths = schema.map(|schema| schema.sensitive_paths(&resource)).unwrap_or_default();
-                sensitive.extend(paths.into_iter().map(|path| Path([&inside[..], &path.0].concat())));
-                let name = listed.display_name.as_str().into();
-                results.push(Value::object([
-                    ("display_name", name),
-                    ("identity", plain(&listed.identity)?),
-                    ("resource", resource),
-                ]));
+        for (address, found) in lists {
+            let mut results = Marked::tuple(found.iter().map(result).collect::<Result<Vec<_>, Halt>>()?);
+            if let Value::Tuple(elements) = results.value {
+                results.value = Value::Set(Type::Dynamic, elements);
             }
-            read.insert(
-                address.clone(),
-                Marked { value: Value::Set(Type::Dynamic, results), sensitive: sensitive.into_iter().collect() },
-            );
+            read.insert(address, results);
         }
         Ok(read)
     }

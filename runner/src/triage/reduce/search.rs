@@ -90,13 +90,12 @@ impl<O: Oracle> Search<'_, O> {
 
     /// Candidates that differ only in blanks are one, except to the pass that cuts blanks.
     fn hash(&self, candidate: &Sketch, pass: Pass) -> u64 {
+        if matches!(pass, Pass::Layout | Pass::Lines) {
+            return self.hasher.hash_one(candidate);
+        }
         let words = |text: &str| text.split_whitespace().collect::<String>();
         let files: Vec<_> = candidate.0.iter().map(|(path, text)| (path, text.as_deref().map(words))).collect();
-        if matches!(pass, Pass::Layout | Pass::Lines) {
-            self.hasher.hash_one(candidate)
-        } else {
-            self.hasher.hash_one(files)
-        }
+        self.hasher.hash_one(files)
     }
 
     /// What a cut does to its line, wherever that line has moved to.
