@@ -1,7 +1,7 @@
 //! Conversions between [`Path`] and the attribute paths of each wire format.
 //!
 //! A step that a [`Path`] cannot hold, such as a set element named by its value, ends the path.
-//! What is left names the enclosing value, so a sensitive mark grows and is never lost.
+//! What is left names the enclosing value, so a sensitive mark then covers more, and is never lost.
 
 use crate::stacks::runtime;
 use crate::value::{Path, Step, Value, msgpack};

@@ -15,13 +15,13 @@ impl Value {
 
 fn check(value: &Value, ty: &Type, depth: usize) -> Result<(), Error> {
     match (value, ty) {
-        (_, Type::Dynamic) => check_alone(value, depth),
-        (Value::Null(own) | Value::Unknown(own, _), _) => agree(own, ty),
+        (_, Type::Dynamic) => check_own_type(value, depth),
+        (Value::Null(own) | Value::Unknown(own, _), _) => check_compatible(own, ty),
         (Value::Bool(_), Type::Bool) | (Value::Number(_), Type::Number) | (Value::String(_), Type::String) => Ok(()),
         (Value::List(_, elements), Type::List(_))
         | (Value::Set(_, elements), Type::Set(_))
         | (Value::Tuple(elements), Type::Tuple(_)) => {
-            ty.admit_length(elements.len())?;
+            ty.check_length(elements.len())?;
             let depth = descend(depth)?;
             for (index, element) in elements.iter().enumerate() {
                 check(element, ty.at_index(index), depth).map_err(|e| e.within(Step::Index(index)))?;
@@ -33,21 +33,21 @@ fn check(value: &Value, ty: &Type, depth: usize) -> Result<(), Error> {
             for (key, entry) in entries {
                 check(entry, ty.at_key(key)?, depth).map_err(|e| e.within(ty.step(key)))?;
             }
-            ty.admit_keys(entries)
+            ty.check_keys(entries)
         }
         _ => Err(Error::mismatch(ty.kind(), value.ty().kind())),
     }
 }
 
-/// Where any type will do, a collection must still hold what it claims to.
-fn check_alone(value: &Value, depth: usize) -> Result<(), Error> {
+/// Under a dynamic type, a collection's elements must still have its element type.
+fn check_own_type(value: &Value, depth: usize) -> Result<(), Error> {
     match value.ty() {
         Type::Dynamic => Ok(()),
         own => check(value, &own, depth),
     }
 }
 
-fn agree(own: &Type, wanted: &Type) -> Result<(), Error> {
+fn check_compatible(own: &Type, wanted: &Type) -> Result<(), Error> {
     if compatible(own, wanted) { Ok(()) } else { Err(Error::mismatch(&wanted.to_string(), &own.to_string())) }
 }
 
@@ -77,7 +77,7 @@ impl Type {
         matches!(self, Self::Map(_) | Self::Object(_))
     }
 
-    pub(super) fn admit_length(&self, length: usize) -> Result<(), Error> {
+    pub(super) fn check_length(&self, length: usize) -> Result<(), Error> {
         match self {
             Self::Tuple(types) if types.len() != length => {
                 Err(Error::new(format!("expected {} elements, found {length}", types.len())))
@@ -86,7 +86,7 @@ impl Type {
         }
     }
 
-    pub(super) fn admit_keys(&self, entries: &BTreeMap<String, Value>) -> Result<(), Error> {
+    pub(super) fn check_keys(&self, entries: &BTreeMap<String, Value>) -> Result<(), Error> {
         let Self::Object(types) = self else {
             return Ok(());
         };
@@ -129,7 +129,7 @@ impl Type {
     }
 
     pub(super) fn mapping(&self, entries: BTreeMap<String, Value>) -> Result<Value, Error> {
-        self.admit_keys(&entries)?;
+        self.check_keys(&entries)?;
         Ok(match self {
             Self::Map(element) => Value::Map(Type::clone(element), entries),
             _ => Value::Object(entries),

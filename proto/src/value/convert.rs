@@ -10,7 +10,7 @@ impl Value {
     /// and from maps. The elements of a collection of dynamic type get one common type.
     ///
     /// Terraform drops an attribute that the object type lacks. Here it is an error, since it is
-    /// most likely a slip.
+    /// most likely a typo.
     pub fn convert(&self, ty: &Type) -> Result<Value, Error> {
         convert(self, ty, 0)
     }
@@ -28,7 +28,7 @@ fn leaf(value: &Value, ty: &Type) -> Result<Value, Error> {
     match (value, ty) {
         (Value::Null(_), _) if *ty != Type::Dynamic => Ok(Value::Null(ty.clone())),
         (Value::Unknown(own, refinement), _) if *ty != Type::Dynamic => {
-            // Promises about an untyped unknown were written with the wanted type in mind.
+            // The refinement of an untyped unknown was written with the wanted type in mind.
             if own == ty || *own == Type::Dynamic {
                 refinement.suits(ty)?;
                 return Ok(Value::Unknown(ty.clone(), refinement.clone()));
@@ -49,8 +49,8 @@ fn leaf(value: &Value, ty: &Type) -> Result<Value, Error> {
 }
 
 fn sequence(elements: &[Value], ty: &Type, depth: usize) -> Result<Value, Error> {
-    ty.admit_length(elements.len())?;
-    let ty = settle(ty, elements.iter())?;
+    ty.check_length(elements.len())?;
+    let ty = resolve_element_type(ty, elements.iter())?;
     let mut converted = Vec::with_capacity(elements.len());
     for (index, element) in elements.iter().enumerate() {
         let element = convert(element, ty.at_index(index), depth);
@@ -60,7 +60,7 @@ fn sequence(elements: &[Value], ty: &Type, depth: usize) -> Result<Value, Error>
 }
 
 fn mapping(entries: &BTreeMap<String, Value>, ty: &Type, depth: usize) -> Result<Value, Error> {
-    let ty = settle(ty, entries.values())?;
+    let ty = resolve_element_type(ty, entries.values())?;
     let mut converted = BTreeMap::new();
     for (key, entry) in entries {
         let entry = convert(entry, ty.at_key(key)?, depth).map_err(|e| e.within(ty.step(key)))?;
@@ -70,13 +70,13 @@ fn mapping(entries: &BTreeMap<String, Value>, ty: &Type, depth: usize) -> Result
 }
 
 /// A collection type with the dynamic parts of its element type filled in from `elements`.
-fn settle<'a>(ty: &Type, elements: impl Iterator<Item = &'a Value>) -> Result<Type, Error> {
+fn resolve_element_type<'a>(ty: &Type, elements: impl Iterator<Item = &'a Value>) -> Result<Type, Error> {
     let Some(element) = ty.element().filter(|element| element.has_dynamic()) else {
         return Ok(ty.clone());
     };
     let own: Vec<_> = elements.map(Value::ty).collect();
-    let element =
-        fill(element, own.iter().collect()).ok_or_else(|| Error::new("all elements must have the same type"))?;
+    let element = resolve_dynamic(element, own.iter().collect())
+        .ok_or_else(|| Error::new("all elements must have the same type"))?;
     Ok(match ty {
         Type::List(_) => Type::list(element),
         Type::Set(_) => Type::set(element),
@@ -85,22 +85,22 @@ fn settle<'a>(ty: &Type, elements: impl Iterator<Item = &'a Value>) -> Result<Ty
 }
 
 /// `wanted`, with each dynamic part replaced by a type that all of `given` convert to there.
-fn fill(wanted: &Type, mut given: Vec<&Type>) -> Option<Type> {
+fn resolve_dynamic(wanted: &Type, mut given: Vec<&Type>) -> Option<Type> {
     given.retain(|ty| **ty != Type::Dynamic);
     let all_parts = || given.iter().flat_map(|ty| parts(ty)).collect();
     Some(match wanted {
-        Type::Dynamic if !given.is_empty() => fill(&outline(&given)?, given)?,
-        Type::List(element) => Type::list(fill(element, all_parts())?),
-        Type::Set(element) => Type::set(fill(element, all_parts())?),
-        Type::Map(element) => Type::map(fill(element, all_parts())?),
+        Type::Dynamic if !given.is_empty() => resolve_dynamic(&common_outer_type(&given)?, given)?,
+        Type::List(element) => Type::list(resolve_dynamic(element, all_parts())?),
+        Type::Set(element) => Type::set(resolve_dynamic(element, all_parts())?),
+        Type::Map(element) => Type::map(resolve_dynamic(element, all_parts())?),
         Type::Tuple(elements) => {
             let at = |index| given.iter().map(|ty| ty.at_index(index)).collect();
-            let filled = elements.iter().enumerate().map(|(index, ty)| fill(ty, at(index)));
+            let filled = elements.iter().enumerate().map(|(index, ty)| resolve_dynamic(ty, at(index)));
             Type::Tuple(filled.collect::<Option<_>>()?)
         }
         Type::Object(attributes) => {
             let at = |name| given.iter().filter_map(|ty| ty.at_key(name).ok()).collect();
-            let filled = attributes.iter().map(|(name, ty)| Some((name, fill(ty, at(name))?)));
+            let filled = attributes.iter().map(|(name, ty)| Some((name, resolve_dynamic(ty, at(name))?)));
             Type::object(filled.collect::<Option<Vec<_>>>()?)
         }
         _ => wanted.clone(),
@@ -116,7 +116,7 @@ fn parts(ty: &Type) -> Vec<&Type> {
 }
 
 /// The outermost layer of the type that all of `given` convert to, with dynamic parts.
-fn outline(given: &[&Type]) -> Option<Type> {
+fn common_outer_type(given: &[&Type]) -> Option<Type> {
     let all = |test: &dyn Fn(&Type) -> bool| given.iter().all(|ty| test(ty));
     let first = *given.first()?;
     Some(match first {

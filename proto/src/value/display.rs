@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter, Write};
 
+use super::literal::{Key, Quoted};
 use super::{Marked, Path, Refinement, Step, Type, Value};
 
 /// On one line, or indented with `{:#}`.
@@ -43,11 +44,11 @@ impl Printer<'_, '_> {
             Value::Map(_, entries) | Value::Object(entries) => {
                 self.f.write_char('{')?;
                 for (position, (key, value)) in entries.iter().enumerate() {
-                    self.gap(1, if position == 0 { " " } else { ", " })?;
+                    self.separator(1, if position == 0 { " " } else { ", " })?;
                     write!(self.f, "{} = ", Key(key))?;
                     self.child(Step::Key(key.clone()), value)?;
                 }
-                self.gap(0, " ")?;
+                self.separator(0, " ")?;
                 self.f.write_char('}')
             }
         }
@@ -56,14 +57,14 @@ impl Printer<'_, '_> {
     fn elements(&mut self, open: &str, elements: &[Value], close: &str) -> fmt::Result {
         self.f.write_str(open)?;
         for (index, element) in elements.iter().enumerate() {
-            self.gap(1, if index == 0 { "" } else { ", " })?;
+            self.separator(1, if index == 0 { "" } else { ", " })?;
             self.child(Step::Index(index), element)?;
             if self.f.alternate() {
                 self.f.write_char(',')?;
             }
         }
         if !elements.is_empty() {
-            self.gap(0, "")?;
+            self.separator(0, "")?;
         }
         self.f.write_str(close)
     }
@@ -76,7 +77,7 @@ impl Printer<'_, '_> {
     }
 
     /// Starts a line `deeper` levels in, or writes `inline` when all goes on one line.
-    fn gap(&mut self, deeper: usize, inline: &str) -> fmt::Result {
+    fn separator(&mut self, deeper: usize, inline: &str) -> fmt::Result {
         if self.f.alternate() {
             write!(self.f, "\n{:1$}", "", 2 * (self.path.len() + deeper))
         } else {
@@ -87,17 +88,26 @@ impl Printer<'_, '_> {
 
 impl Display for Refinement {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let mut promises = Vec::new();
-        promises.extend(self.not_null.then(|| "not_null = true".to_owned()));
-        promises.extend(self.prefix.iter().map(|prefix| format!("prefix = {}", Quoted(prefix))));
+        let mut parts = Vec::new();
+        if self.not_null {
+            parts.push("not_null = true".to_owned());
+        }
+        if let Some(prefix) = &self.prefix {
+            parts.push(format!("prefix = {}", Quoted(prefix)));
+        }
         for (name, bound) in [("min", &self.min), ("max", &self.max)] {
             let Some(bound) = bound else { continue };
-            promises.push(format!("{name} = {}", bound.value));
-            promises.extend((!bound.inclusive).then(|| format!("{name}_inclusive = false")));
+            parts.push(format!("{name} = {}", bound.value));
+            if !bound.inclusive {
+                parts.push(format!("{name}_inclusive = false"));
+            }
         }
-        promises.extend(self.min_length.map(|length| format!("min_length = {length}")));
-        promises.extend(self.max_length.map(|length| format!("max_length = {length}")));
-        write!(f, "{{ {} }}", promises.join(", "))
+        for (name, length) in [("min_length", self.min_length), ("max_length", self.max_length)] {
+            if let Some(length) = length {
+                parts.push(format!("{name} = {length}"));
+            }
+        }
+        write!(f, "{{ {} }}", parts.join(", "))
     }
 }
 
@@ -129,51 +139,4 @@ impl Display for Type {
             }
         }
     }
-}
-
-pub(super) fn is_identifier_part(c: char) -> bool {
-    c.is_ascii_alphanumeric() || c == '_' || c == '-'
-}
-
-pub(super) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') && name.chars().all(is_identifier_part)
-}
-
-/// The key of an entry, quoted where a bare word would be read as something else.
-pub struct Key<'a>(pub &'a str);
-
-impl Display for Key<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if is_identifier(self.0) && !matches!(self.0, "for" | "null" | "true" | "false") {
-            f.write_str(self.0)
-        } else {
-            Quoted(self.0).fmt(f)
-        }
-    }
-}
-
-/// A string literal, in which nothing starts a template or controls a terminal.
-pub(super) struct Quoted<'a>(pub &'a str);
-
-impl Display for Quoted<'_> {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        f.write_char('"')?;
-        for (offset, c) in self.0.char_indices() {
-            match c {
-                '"' | '\\' | '\n' | '\r' | '\t' => write!(f, "{}", c.escape_default())?,
-                '$' | '%' if self.0[offset + 1..].starts_with('{') => write!(f, "{c}{c}")?,
-                _ if c.is_control() => write!(f, "\\u{:04x}", u32::from(c))?,
-                _ => f.write_char(c)?,
-            }
-        }
-        f.write_char('"')
-    }
-}
-
-/// Reads the [`Quoted`] string at the start of `text`, and returns what follows it too.
-pub(super) fn unquote(text: &str) -> Option<(String, &str)> {
-    // The escapes that `Quoted` writes are JSON's, but for the doubled template marks.
-    let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
-    let string = strings.next()?.ok()?;
-    Some((string.replace("$${", "${").replace("%%{", "%{"), &text[strings.byte_offset()..]))
 }

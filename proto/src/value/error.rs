@@ -15,7 +15,9 @@ pub const STACK_SIZE: usize = 16 << 20;
 /// which may be sensitive.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Error {
+    /// Where in the value the fault is.
     pub path: Path,
+    /// What is wrong there.
     pub message: String,
 }
 
@@ -30,6 +32,10 @@ impl Error {
     pub fn within(mut self, step: Step) -> Self {
         self.path.0.insert(0, step);
         self
+    }
+
+    pub(super) fn truncated() -> Self {
+        Self::new("the MessagePack data ends too soon")
     }
 
     pub(super) fn mismatch(expected: &str, found: &str) -> Self {

@@ -33,8 +33,7 @@ impl Number {
         Self { extent: Extent::Finite(decimal), was_float: false }
     }
 
-    /// The number that the engines take a float for: a whole one exactly, a fraction by its
-    /// shortest digits. NaN is no number.
+    /// Reads a float as the engines do: a whole one exactly, a fraction by its shortest digits. `None` for NaN.
     pub fn from_f64(float: f64) -> Option<Self> {
         let extent = match float {
             f64::INFINITY => Extent::Infinity,
@@ -46,7 +45,7 @@ impl Number {
     }
 
     /// The digits, unless the number is infinite.
-    pub fn as_decimal(&self) -> Option<&BigDecimal> {
+    fn as_decimal(&self) -> Option<&BigDecimal> {
         match &self.extent {
             Extent::Finite(decimal) => Some(decimal),
             _ => None,
@@ -61,8 +60,9 @@ impl Number {
     /// The float to send for this number, if sending one loses nothing.
     pub(super) fn to_wire_float(&self) -> Option<f64> {
         let float = self.to_string().parse().ok()?;
-        let Some(decimal) = self.as_decimal().filter(|_| !self.was_float) else {
-            return Some(float);
+        let decimal = match self.as_decimal() {
+            Some(decimal) if !self.was_float => decimal,
+            _ => return Some(float),
         };
         let exact = !decimal.is_integer() && BigDecimal::from_f64(float)? == *decimal;
         (exact && Self::from_f64(float)? == *self).then_some(float)

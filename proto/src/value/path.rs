@@ -1,12 +1,10 @@
-//! The way from a value to one of its parts.
+//! Attribute paths, which name a part of a value.
 
 use std::borrow::Borrow;
 use std::cmp::Ordering;
 use std::fmt;
-use std::str::FromStr;
 
-use super::display::{Quoted, is_identifier, is_identifier_part, unquote};
-use super::{Error, text};
+use super::literal::{Quoted, is_identifier};
 
 /// Steps into a value, written `a.b[0]["k"]`. The empty path is the value itself.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,13 +14,16 @@ pub struct Path(pub Vec<Step>);
 /// the difference matters only on the wire.
 #[derive(Clone, Debug)]
 pub enum Step {
+    /// An attribute of an object.
     Attribute(String),
+    /// An entry of a map.
     Key(String),
+    /// An element of a list, tuple or set, counted from 0.
     Index(usize),
 }
 
 impl Step {
-    fn place(&self) -> (Option<&str>, usize) {
+    fn sort_key(&self) -> (Option<&str>, usize) {
         match self {
             Self::Attribute(name) | Self::Key(name) => (Some(name), 0),
             Self::Index(index) => (None, *index),
@@ -32,7 +33,7 @@ impl Step {
 
 impl PartialEq for Step {
     fn eq(&self, other: &Self) -> bool {
-        self.place() == other.place()
+        self.sort_key() == other.sort_key()
     }
 }
 
@@ -46,7 +47,7 @@ impl PartialOrd for Step {
 
 impl Ord for Step {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.place().cmp(&other.place())
+        self.sort_key().cmp(&other.sort_key())
     }
 }
 
@@ -82,33 +83,4 @@ impl fmt::Display for Path {
         }
         Ok(())
     }
-}
-
-impl FromStr for Path {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let mut steps = Vec::new();
-        let mut rest = text;
-        while !rest.is_empty() {
-            let (step, after) = first_step(rest, steps.is_empty())
-                .ok_or_else(|| Error::new(format!("`{text}` is not a path: write it like `rule[0].tags[\"name\"]`")))?;
-            steps.push(step);
-            rest = after;
-        }
-        Ok(Self(steps))
-    }
-}
-
-fn first_step(text: &str, dot_is_optional: bool) -> Option<(Step, &str)> {
-    if let Some(inner) = text.strip_prefix('[') {
-        if let Some((key, rest)) = unquote(inner) {
-            return Some((Step::Key(text::nfc(key)), rest.strip_prefix(']')?));
-        }
-        let (index, rest) = inner.split_once(']')?;
-        return Some((Step::Index(index.parse().ok()?), rest));
-    }
-    let text = text.strip_prefix('.').or(dot_is_optional.then_some(text))?;
-    let (name, rest) = text.split_at(text.find(|c| !is_identifier_part(c)).unwrap_or(text.len()));
-    is_identifier(name).then(|| (Step::Attribute(name.to_owned()), rest))
 }

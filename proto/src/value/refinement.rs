@@ -1,37 +1,44 @@
-//! What can be promised about a value that is not known yet.
+//! Refinements: what is already known about an unknown value.
 
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::{Error, Number, Text, Type};
 
-/// The promises made about an unknown. The default promises nothing.
+/// Limits on what an unknown can turn out to be. The default sets none.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Refinement {
+    /// Whether the value is certain not to be null.
     pub not_null: bool,
-    /// How a string starts. Take it from [`safe_prefix`] unless the hazard is wanted.
+    /// How a string starts. Take it from [`safe_prefix`], unless an unsafe prefix is what you are testing.
     pub prefix: Option<Text>,
+    /// The lower bound of a number.
     pub min: Option<Bound>,
+    /// The upper bound of a number.
     pub max: Option<Bound>,
+    /// The fewest elements that a collection has.
     pub min_length: Option<u64>,
+    /// The most elements that a collection has.
     pub max_length: Option<u64>,
 }
 
 /// One end of a number's range.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
 pub struct Bound {
+    /// Where the range ends.
     pub value: Number,
+    /// Whether `value` itself is in the range.
     pub inclusive: bool,
 }
 
 impl Refinement {
-    /// Whether nothing is promised.
+    /// Whether it sets no limit.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
     }
 
-    /// Checks that each promise is one that a value of `ty` can keep.
+    /// Checks that each limit applies to a value of type `ty`.
     pub fn suits(&self, ty: &Type) -> Result<(), Error> {
-        let promise = if self.prefix.is_some() && *ty != Type::String {
+        let unsuitable = if self.prefix.is_some() && *ty != Type::String {
             "a prefix"
         } else if (self.min.is_some() || self.max.is_some()) && *ty != Type::Number {
             "a numeric bound"
@@ -40,7 +47,7 @@ impl Refinement {
         } else {
             return Ok(());
         };
-        Err(Error::new(format!("{promise} cannot be promised for {}", ty.kind())))
+        Err(Error::new(format!("{unsuitable} cannot be promised for {}", ty.kind())))
     }
 }
 

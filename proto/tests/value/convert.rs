@@ -42,9 +42,9 @@ fn a_failed_conversion_says_where() {
 }
 
 #[test]
-fn an_untyped_unknown_keeps_the_promises_that_suit_its_new_type() {
-    let promise = Refinement { prefix: Some("ami-".into()), ..Refinement::default() };
-    let unknown = Value::refined(Type::Dynamic, promise.clone());
-    assert_eq!(unknown.convert(&Type::String), Ok(Value::refined(Type::String, promise)));
+fn an_untyped_unknown_keeps_a_refinement_that_suits_its_new_type() {
+    let refinement = Refinement { prefix: Some("ami-".into()), ..Refinement::default() };
+    let unknown = Value::refined(Type::Dynamic, refinement.clone());
+    assert_eq!(unknown.convert(&Type::String), Ok(Value::refined(Type::String, refinement)));
     assert_eq!(unknown.convert(&Type::Bool).unwrap_err().message, "a prefix cannot be promised for a bool");
 }

@@ -36,6 +36,28 @@ fn malformed_msgpack_is_refused_with_a_path() {
 }
 
 #[test]
+fn a_malformed_refinement_is_refused_without_quoting_it() {
+    let deep = format!("8109{}01", "91".repeat(200));
+    for (payload, message) in [
+        ("a3616263", "expected a map of refinements, keyed by whole numbers"),
+        ("81a361626301", "expected a map of refinements, keyed by whole numbers"),
+        ("8101a3616263", "expected a bool, found a string"),
+        ("8102a1ff", "expected a string, found something else"),
+        ("8105ff", "expected a whole number, zero or more, found something else"),
+        ("81039301c3c3", "expected a bound: a number, and whether it is inclusive, found something else"),
+        ("810392a3616263c3", "expected a decimal number"),
+        ("810392cb7ff8000000000000c3", "NaN is not a number"),
+        ("8201c2", "the MessagePack data ends too soon"),
+        ("8109ddffffffff", "the MessagePack data ends too soon"),
+        ("8102dbffffffff", "the MessagePack data ends too soon"),
+        (&deep, "a refinement is nested too deeply"),
+    ] {
+        let bytes = hex::decode(format!("c7{:02x}0c{payload}", payload.len() / 2)).unwrap();
+        assert_eq!(msgpack::decode(&bytes, &Type::Dynamic).expect_err(payload).to_string(), message);
+    }
+}
+
+#[test]
 fn unusual_but_valid_msgpack_is_read() {
     for (schema, bytes, shown) in [
         (r#""number""#, "cfffffffffffffffff", "18446744073709551615"),

@@ -1,6 +1,6 @@
 //! How values are shown, masked and addressed.
 
-use tfcorner_proto::value::{Marked, Path, Value, safe_prefix};
+use tfcorner_proto::value::{Marked, Path, Type, Value, safe_prefix};
 
 use crate::literal;
 
@@ -57,4 +57,13 @@ fn a_safe_prefix_drops_only_what_could_merge() {
     for (text, prefix) in [("hi", "h"), ("ami-", "ami-"), ("a=", "a"), ("ae\u{301}", "a"), ("h", ""), ("", "")] {
         assert_eq!(&*safe_prefix(text), prefix);
     }
+}
+
+#[test]
+fn marks_follow_their_elements_when_a_set_is_sorted() {
+    let plain = |text: &str| Marked::from(Value::from(text));
+    let secret = |text: &str| Marked { sensitive: [Path::default()].into(), ..plain(text) };
+    let set = Marked::set(Type::String, [secret("c"), plain("b"), plain("a"), secret("a"), plain("b")]);
+    assert_eq!(set.value, Value::set(Type::String, ["a", "b", "c"].map(Value::from)));
+    assert_eq!(set.to_string(), r#"toset([(sensitive), "b", (sensitive)])"#);
 }

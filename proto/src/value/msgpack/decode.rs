@@ -6,9 +6,10 @@ use std::collections::BTreeMap;
 use rmp::Marker;
 use rmpv::ValueRef;
 
-use super::{IS_NULL, MAX, MAX_LENGTH, MIN, MIN_LENGTH, PREFIX, REFINED};
+use super::number::WireNumber;
+use super::refinement;
 use crate::value::error::descend;
-use crate::value::{Bound, Error, Number, Refinement, Step, Type, Value, text};
+use crate::value::{Error, Number, Step, Type, Value, text};
 
 /// Reads a value of type `ty`, with a type wrapper wherever `ty` is dynamic.
 pub fn decode(bytes: &[u8], ty: &Type) -> Result<Value, Error> {
@@ -68,7 +69,7 @@ impl<'a> Reader<'a> {
             Some(Marker::Reserved) => return Err(Error::new("byte c1 is not MessagePack")),
             _ => rmpv::decode::read_value_ref(&mut self.0).ok().map(Token::Scalar),
         };
-        token.ok_or_else(|| Error::new("the MessagePack data ends too soon"))
+        token.ok_or_else(Error::truncated)
     }
 
     fn value(&mut self, ty: Option<&Type>, depth: usize) -> Result<Value, Error> {
@@ -102,7 +103,7 @@ impl<'a> Reader<'a> {
 
     fn sequence(&mut self, length: usize, ty: Option<&Type>, depth: usize) -> Result<Value, Error> {
         let shape = ty.unwrap_or(&Type::Dynamic);
-        shape.admit_length(length)?;
+        shape.check_length(length)?;
         let mut elements = Vec::new();
         for index in 0..length {
             let element = self.value(ty.map(|ty| ty.at_index(index)), depth);
@@ -116,7 +117,7 @@ impl<'a> Reader<'a> {
         let mut entries = BTreeMap::new();
         for _ in 0..length {
             let key = self.new_key(&entries, shape)?;
-            let entry = self.value(ty.and(Some(shape.at_key(&key)?)), depth);
+            let entry = self.value(ty.map(|ty| ty.at_key(&key)).transpose()?, depth);
             let entry = entry.map_err(|e| e.within(shape.step(&key)))?;
             entries.insert(key, entry);
         }
@@ -130,52 +131,6 @@ impl<'a> Reader<'a> {
         }
         Ok(key)
     }
-
-    fn refined(&mut self, own: Type) -> Result<Value, Error> {
-        let count = match self.token()? {
-            Token::Map(count) => count,
-            token => return Err(token.unexpected("a map of refinements")),
-        };
-        let mut refinement = Refinement::default();
-        for _ in 0..count {
-            match natural(self.token()?)? {
-                IS_NULL if boolean(self.token()?)? => return Ok(Value::Null(own)),
-                IS_NULL => refinement.not_null = true,
-                PREFIX => refinement.prefix = Some(string(self.token()?)?.into()),
-                MIN => refinement.min = Some(self.bound()?),
-                MAX => refinement.max = Some(self.bound()?),
-                MIN_LENGTH => refinement.min_length = Some(natural(self.token()?)?),
-                MAX_LENGTH => refinement.max_length = Some(natural(self.token()?)?),
-                // A newer engine may promise more, and a promise may always be ignored.
-                _ => self.skip()?,
-            }
-        }
-        // The engines, too, find no fault with any promise about an untyped unknown.
-        if own != Type::Dynamic {
-            refinement.suits(&own)?;
-        }
-        Ok(Value::refined(own, refinement))
-    }
-
-    fn bound(&mut self) -> Result<Bound, Error> {
-        match self.token()? {
-            Token::Array(2) => Ok(Bound { value: number(self.token()?)?, inclusive: boolean(self.token()?)? }),
-            token => Err(token.unexpected("a bound: a number, and whether it is inclusive")),
-        }
-    }
-
-    /// Passes over one value without recursion, however it nests.
-    fn skip(&mut self) -> Result<(), Error> {
-        let mut pending = 1usize;
-        while pending > 0 {
-            pending = (pending - 1).saturating_add(match self.token()? {
-                Token::Array(length) => length,
-                Token::Map(length) => length.saturating_mul(2),
-                Token::Scalar(_) => 0,
-            });
-        }
-        Ok(())
-    }
 }
 
 fn leaf(token: Token<'_>, ty: Option<&Type>) -> Result<Value, Error> {
@@ -183,7 +138,7 @@ fn leaf(token: Token<'_>, ty: Option<&Type>) -> Result<Value, Error> {
     match (&token, ty) {
         (Token::Scalar(ValueRef::Nil), _) => Ok(Value::Null(own())),
         (Token::Scalar(ValueRef::Ext(_, [] | [_])), _) => Ok(Value::unknown(own())),
-        (Token::Scalar(ValueRef::Ext(REFINED, payload)), _) => Reader(payload).refined(own()),
+        (Token::Scalar(ValueRef::Ext(refinement::EXTENSION, payload)), _) => refinement::decode(payload, own()),
         (Token::Scalar(ValueRef::Ext(code, _)), _) => {
             Err(Error::new(format!("MessagePack extension {code} is not supported")))
         }
@@ -209,24 +164,16 @@ fn string(token: Token<'_>) -> Result<&str, Error> {
     }
 }
 
-fn natural(token: Token<'_>) -> Result<u64, Error> {
-    let number = match &token {
-        Token::Scalar(scalar) => scalar.as_u64(),
-        _ => None,
-    };
-    number.ok_or_else(|| token.unexpected("a whole number, zero or more"))
-}
-
 fn number(token: Token<'_>) -> Result<Number, Error> {
-    let float = |float| Number::from_f64(float).ok_or_else(|| Error::new("NaN is not a number"));
-    match token {
+    let number = match token {
         Token::Scalar(ValueRef::Integer(integer)) => match integer.as_i64() {
-            Some(integer) => Ok(integer.into()),
-            None => integer.to_string().parse(),
+            Some(integer) => WireNumber::Signed(integer),
+            None => WireNumber::Digits(integer.to_string()),
         },
-        Token::Scalar(ValueRef::F32(single)) => float(single.into()),
-        Token::Scalar(ValueRef::F64(double)) => float(double),
-        Token::Scalar(ValueRef::String(_)) => string(token)?.parse(),
-        token => Err(token.unexpected("a number")),
-    }
+        Token::Scalar(ValueRef::F32(single)) => WireNumber::Float(single.into()),
+        Token::Scalar(ValueRef::F64(double)) => WireNumber::Float(double),
+        Token::Scalar(ValueRef::String(_)) => WireNumber::Digits(string(token)?.to_owned()),
+        token => return Err(token.unexpected("a number")),
+    };
+    number.try_into()
 }

@@ -2,8 +2,9 @@
 
 use rmpv::ValueRef;
 
-use super::{IS_NULL, MAX, MAX_LENGTH, MIN, MIN_LENGTH, PREFIX, REFINED};
-use crate::value::{Bound, Error, Number, Refinement, Type, Value};
+use super::number::WireNumber;
+use super::refinement;
+use crate::value::{Error, Type, Value};
 
 /// Writes `value`, with a type wrapper wherever `ty` is dynamic.
 ///
@@ -49,56 +50,16 @@ impl Writer {
     fn leaf(&mut self, value: &Value) -> Result<(), Error> {
         match value {
             Value::Bool(flag) => self.scalar(ValueRef::Boolean(*flag)),
-            Value::Number(number) => self.number(number),
+            Value::Number(number) => {
+                rmp_serde::encode::write(&mut self.0, &WireNumber::from(number)).map_err(unwritable)
+            }
             Value::String(text) => self.scalar((**text).into()),
             Value::Unknown(_, refinement) if refinement.is_empty() => self.scalar(ValueRef::Ext(0, &[0])),
             Value::Unknown(_, refinement) => {
-                let mut payload = Writer::default();
-                payload.refinement(refinement)?;
-                self.scalar(ValueRef::Ext(REFINED, &payload.0))
+                self.scalar(ValueRef::Ext(refinement::EXTENSION, &refinement::encode(refinement)))
             }
             _ => self.scalar(ValueRef::Nil),
         }
-    }
-
-    fn number(&mut self, number: &Number) -> Result<(), Error> {
-        if let Some(integer) = number.to_i64() {
-            self.scalar(integer.into())
-        } else if let Some(float) = number.to_wire_float() {
-            self.scalar(float.into())
-        } else {
-            self.scalar(number.to_string().as_str().into())
-        }
-    }
-
-    fn refinement(&mut self, refinement: &Refinement) -> Result<(), Error> {
-        let Refinement { not_null, prefix, min, max, min_length, max_length } = refinement;
-        let present =
-            [*not_null, prefix.is_some(), min.is_some(), max.is_some(), min_length.is_some(), max_length.is_some()];
-        self.map(present.into_iter().filter(|present| *present).count())?;
-        if *not_null {
-            self.scalar(IS_NULL.into())?;
-            self.scalar(ValueRef::Boolean(false))?;
-        }
-        if let Some(prefix) = prefix {
-            self.scalar(PREFIX.into())?;
-            self.scalar((**prefix).into())?;
-        }
-        for (key, bound) in [(MIN, min), (MAX, max)] {
-            let Some(Bound { value, inclusive }) = bound else {
-                continue;
-            };
-            self.scalar(key.into())?;
-            self.array(2)?;
-            self.number(value)?;
-            self.scalar(ValueRef::Boolean(*inclusive))?;
-        }
-        for (key, length) in [(MIN_LENGTH, min_length), (MAX_LENGTH, max_length)] {
-            let Some(length) = *length else { continue };
-            self.scalar(key.into())?;
-            self.scalar(length.into())?;
-        }
-        Ok(())
     }
 
     fn scalar(&mut self, scalar: ValueRef<'_>) -> Result<(), Error> {

@@ -1,19 +1,13 @@
 //! Values as MessagePack, the form that they have in provider calls and saved plans.
+//!
+//! A refinement's payload and a number have fixed shapes, so they are serde types for `rmp-serde`. The shape of a value
+//! comes from a [`Type`](super::Type) that is known only at run time, and each error must carry its path and never
+//! quote the data, so values are read and written token by token with `rmp` and `rmpv`.
 
 mod decode;
 mod encode;
+mod number;
+mod refinement;
 
 pub use decode::{decode, decode_untyped};
 pub use encode::encode;
-
-/// The extension that holds a map of refinements. Any extension of under two bytes is a plain
-/// unknown.
-const REFINED: i8 = 12;
-
-// The keys of that map.
-const IS_NULL: u64 = 1;
-const PREFIX: u64 = 2;
-const MIN: u64 = 3;
-const MAX: u64 = 4;
-const MIN_LENGTH: u64 = 5;
-const MAX_LENGTH: u64 = 6;

@@ -1,44 +1,12 @@
-//! Values as JSON, the form that state has. It cannot hold an unknown or an infinity.
+//! Reading and writing a value as JSON, by its type or with none.
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde_json::Value as Json;
 
-use super::error::descend;
-use super::{Error, MAX_DEPTH, Number, Step, Type, Value, text};
-
-/// A type takes two levels of JSON for each of its own, and sits a few levels into a document.
-const MAX_NESTING: usize = 2 * MAX_DEPTH + 32;
-
-/// Parses JSON that may nest deeper than serde_json's own limit of 128, or start with a
-/// byte-order mark.
-pub fn parse<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Error> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    check_nesting(bytes)?;
-    let mut parser = serde_json::Deserializer::from_slice(bytes);
-    parser.disable_recursion_limit();
-    let parsed = T::deserialize(&mut parser).and_then(|parsed| parser.end().map(|()| parsed));
-    parsed.map_err(|error| Error::new(format!("invalid JSON: {error}")))
-}
-
-fn check_nesting(bytes: &[u8]) -> Result<(), Error> {
-    let (mut depth, mut in_string, mut offset) = (0usize, false, 0);
-    while offset < bytes.len() {
-        match bytes[offset] {
-            b'"' => in_string = !in_string,
-            b'\\' => offset += 1,
-            b'[' | b'{' if !in_string => depth += 1,
-            b']' | b'}' if !in_string => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        if depth > MAX_NESTING {
-            return Err(Error::new(format!("JSON nested more than {MAX_NESTING} levels deep, at byte {offset}")));
-        }
-        offset += 1;
-    }
-    Ok(())
-}
+use super::parse::parse;
+use crate::value::error::descend;
+use crate::value::{Error, Number, Step, Type, Value, text};
 
 /// Writes `value` as state holds it: `{"value":…,"type":…}` wherever `ty` is dynamic.
 pub fn encode(value: &Value, ty: &Type) -> Result<Vec<u8>, Error> {
@@ -134,7 +102,7 @@ fn unwrap(fields: &serde_json::Map<String, Json>, depth: usize) -> Result<Value,
 
 fn sequence(trees: &[Json], ty: Option<&Type>, depth: usize) -> Result<Value, Error> {
     let shape = ty.unwrap_or(&Type::Dynamic);
-    shape.admit_length(trees.len())?;
+    shape.check_length(trees.len())?;
     let mut elements = Vec::with_capacity(trees.len());
     for (index, tree) in trees.iter().enumerate() {
         let element = read(tree, ty.map(|ty| ty.at_index(index)), depth);
@@ -148,7 +116,7 @@ fn mapping(trees: &serde_json::Map<String, Json>, ty: Option<&Type>, depth: usiz
     let mut entries = BTreeMap::new();
     for (key, tree) in trees {
         let key = text::nfc(key.clone());
-        let entry = read(tree, ty.and(Some(shape.at_key(&key)?)), depth);
+        let entry = read(tree, ty.map(|ty| ty.at_key(&key)).transpose()?, depth);
         let entry = entry.map_err(|e| e.within(shape.step(&key)))?;
         entries.insert(key, entry);
     }
