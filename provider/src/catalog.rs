@@ -1,58 +1,22 @@
 //! What a provider offers: its types and functions, as data that can be put together at run time.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::sync::Arc;
 
 use tfcorner_proto::value::{Type, Value};
 
-use crate::{Behaviour, Diagnostic, Plain, Schema};
+use crate::{Behaviour, DefaultBehaviour, Diagnostic, Kind, Schema};
 
-/// The kinds of type that a provider can have. Each has its own names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-pub enum Kind {
-    Resource,
-    Data,
-    Ephemeral,
-    List,
-    Action,
-}
-
-impl Kind {
-    /// The kind that a block of configuration has, by its first word.
-    pub fn of_block(word: &str) -> Option<Self> {
-        Some(match word {
-            "resource" => Self::Resource,
-            "data" => Self::Data,
-            "ephemeral" => Self::Ephemeral,
-            "list" => Self::List,
-            "action" => Self::Action,
-            _ => return None,
-        })
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Resource => "resource",
-            Self::Data => "data source",
-            Self::Ephemeral => "ephemeral resource",
-            Self::List => "list resource",
-            Self::Action => "action",
-        })
-    }
-}
-
-/// One type: what it looks like and what it does.
+/// One type: its schema and its behaviour.
 #[derive(Clone)]
 pub struct Definition {
+    /// Its attributes and blocks.
     pub schema: Arc<Schema>,
-    pub behaviour: Arc<dyn Behaviour>,
+    pub(crate) behaviour: Arc<dyn Behaviour>,
 }
 
 impl Definition {
-    pub fn new(schema: Schema, behaviour: impl Behaviour + 'static) -> Self {
+    pub(crate) fn new(schema: Schema, behaviour: impl Behaviour + 'static) -> Self {
         Self { schema: Arc::new(schema), behaviour: Arc::new(behaviour) }
     }
 }
@@ -60,9 +24,13 @@ impl Definition {
 /// A parameter of a provider function.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Parameter {
+    /// The name that the engine shows in errors.
     pub name: String,
+    /// The type that the engine converts an argument to.
     pub ty: Type,
+    /// Whether the engine may pass null.
     pub allow_null: bool,
+    /// Whether the engine calls the function with an unknown here. If not, the result is unknown.
     pub allow_unknown: bool,
 }
 
@@ -78,17 +46,19 @@ type Body = dyn Fn(&[Value]) -> Result<Value, Diagnostic> + Send + Sync;
 /// A provider function.
 #[derive(Clone)]
 pub struct Function {
+    /// What the reference page says of it.
     pub description: String,
-    pub parameters: Vec<Parameter>,
-    pub variadic: Option<Parameter>,
+    pub(crate) parameters: Vec<Parameter>,
+    pub(crate) variadic: Option<Parameter>,
+    /// The type of the result.
     pub returns: Type,
-    /// An error blames an argument by a path that starts with the argument's index.
-    pub body: Arc<Body>,
+    /// An error points at an argument by a path that starts with the argument's index.
+    pub(crate) body: Arc<Body>,
 }
 
 impl Function {
     /// The parameter that takes the argument at `index`.
-    pub fn parameter(&self, index: usize) -> Option<&Parameter> {
+    pub(crate) fn parameter(&self, index: usize) -> Option<&Parameter> {
         self.parameters.get(index).or(self.variadic.as_ref())
     }
 }
@@ -98,16 +68,18 @@ impl Function {
 pub struct Catalog {
     /// The `provider` block. Its behaviour's `validate` and `configure` are called.
     pub provider: Definition,
+    /// The types, by kind and name.
     pub types: BTreeMap<(Kind, String), Definition>,
+    /// The functions, by name.
     pub functions: BTreeMap<String, Function>,
     /// Whether the provider offers to generate configuration. If not, the engine does it.
-    pub generates_config: bool,
+    pub(crate) generates_config: bool,
 }
 
 impl Default for Catalog {
     fn default() -> Self {
         Self {
-            provider: Definition::new(Schema::new::<&str>([]), Plain),
+            provider: Definition::new(Schema::new::<&str>([]), DefaultBehaviour),
             types: BTreeMap::new(),
             functions: BTreeMap::new(),
             generates_config: false,
@@ -116,21 +88,17 @@ impl Default for Catalog {
 }
 
 impl Catalog {
-    /// The built-in corners.
-    pub fn corner() -> Self {
-        crate::Provider::corner().catalog().as_ref().clone()
-    }
-
     /// Adds a type, in place of any of the same kind and name.
-    pub fn add(&mut self, kind: Kind, name: &str, schema: Schema, behaviour: impl Behaviour + 'static) {
+    pub(crate) fn add(&mut self, kind: Kind, name: &str, schema: Schema, behaviour: impl Behaviour + 'static) {
         self.types.insert((kind, name.into()), Definition::new(schema, behaviour));
     }
 
+    /// The type of this kind and name.
     pub fn get(&self, kind: Kind, name: &str) -> Option<&Definition> {
         self.types.get(&(kind, name.into()))
     }
 
-    /// Why protocol 5 cannot say this type, if it cannot.
+    /// Why this type cannot be served over protocol 5, or `None` if it can.
     pub fn protocol5_obstacle(&self, kind: Kind, name: &str) -> Option<String> {
         if let Some(path) = self.get(kind, name)?.schema.root().first_nested_attribute() {
             return Some(format!("protocol 5 has no nested attributes, and `{name}` has `{path}`"));
@@ -138,7 +106,7 @@ impl Catalog {
         if let Some(path) = self.provider.schema.root().first_nested_attribute() {
             return Some(format!("protocol 5 has no nested attributes, and the provider block has `{path}`"));
         }
-        // A list resource is nothing without the resource that it lists.
-        (kind == Kind::List).then(|| self.protocol5_obstacle(Kind::Resource, name))?
+        // A list resource needs the resource that it lists.
+        if kind == Kind::List { self.protocol5_obstacle(Kind::Resource, name) } else { None }
     }
 }

@@ -1,4 +1,4 @@
-//! Invents the values that a remote system would compute. They keep the plan's promises, and the
+//! Invents the values that a remote system would compute. They honour the plan's refinements, and the
 //! same inputs give the same values on every run.
 
 use std::fmt::{self, Write};
@@ -6,10 +6,10 @@ use std::fmt::{self, Write};
 use tfcorner_proto::value::{Number, Refinement, Step, Type, Value};
 
 use crate::members;
-use crate::schema::{Node, Place};
+use crate::schema::{Cursor, Node};
 
-/// The most elements that a promised length is honoured for.
-const LONGEST: u64 = 100_000;
+/// The most elements that are invented, whatever length a refinement asks for.
+const MAX_ELEMENTS: u64 = 100_000;
 
 /// A running FNV-1a hash. The standard library's hasher may change between releases.
 #[derive(Clone, Copy)]
@@ -51,39 +51,43 @@ impl fmt::Display for Seed {
 
 /// `value` with something invented for each unknown.
 pub fn fill(node: &Node, value: &Value, seed: Seed) -> Value {
-    Spot { place: Place::of(node), seed }.fill(value)
+    Filler { cursor: Cursor::of(node), seed }.fill(value)
 }
 
 #[derive(Clone, Copy)]
-struct Spot<'a> {
-    place: Place<'a>,
+struct Filler<'a> {
+    cursor: Cursor<'a>,
     seed: Seed,
 }
 
-impl Spot<'_> {
+impl Filler<'_> {
     fn child(self, step: &Step) -> Self {
-        Self { place: self.place.child(step), seed: self.seed.step(step) }
+        Self { cursor: self.cursor.child(step), seed: self.seed.step(step) }
     }
 
     fn fill(self, value: &Value) -> Value {
         match value {
-            Value::Unknown(ty, promise) => self.invent(ty, promise),
+            Value::Unknown(ty, refinement) => self.invent(ty, refinement),
             _ => members::map(value, |step, member| self.child(&step).fill(member)),
         }
     }
 
-    fn invent(self, ty: &Type, promise: &Refinement) -> Value {
-        if let Some(given) = self.place.node.and_then(|node| node.result.as_ref().or(node.default.as_ref())) {
+    fn invent(self, ty: &Type, refinement: &Refinement) -> Value {
+        if let Some(given) = self.cursor.node.and_then(|node| node.result.as_ref().or(node.default.as_ref())) {
             return given.as_ref().clone();
         }
         let member = |step: Step, ty: &Type| self.child(&step).invent(ty, &Refinement::default());
-        // One element rather than none, so that `list[0]` works in a stranger's configuration.
-        let length = promise.min_length.unwrap_or(0).max(1).min(promise.max_length.unwrap_or(LONGEST).min(LONGEST));
+        // One element rather than none, so that `list[0]` works in any configuration.
+        let length = refinement
+            .min_length
+            .unwrap_or(0)
+            .max(1)
+            .min(refinement.max_length.unwrap_or(MAX_ELEMENTS).min(MAX_ELEMENTS));
         let indices = 0..length as usize;
         match ty {
             Type::Bool => false.into(),
-            Type::Number => number(promise).into(),
-            Type::String | Type::Dynamic => match (&promise.prefix, self.place.custom) {
+            Type::Number => number(refinement).into(),
+            Type::String | Type::Dynamic => match (&refinement.prefix, self.cursor.custom) {
                 (None, Some(custom)) => custom.example.into(),
                 (prefix, _) => format!("{}{}", prefix.as_deref().unwrap_or(""), self.seed).into(),
             },
@@ -111,15 +115,15 @@ impl Spot<'_> {
 }
 
 /// 1 if the bounds allow it, or else a number at or just inside one of them.
-fn number(promise: &Refinement) -> Number {
+fn number(refinement: &Refinement) -> Number {
     let fits = |number: &Number| {
-        promise.min.as_ref().is_none_or(|min| *number > min.value || (min.inclusive && *number == min.value))
-            && promise.max.as_ref().is_none_or(|max| *number < max.value || (max.inclusive && *number == max.value))
+        refinement.min.as_ref().is_none_or(|min| *number > min.value || (min.inclusive && *number == min.value))
+            && refinement.max.as_ref().is_none_or(|max| *number < max.value || (max.inclusive && *number == max.value))
     };
-    let bounds: Vec<&Number> = promise.min.iter().chain(&promise.max).map(|bound| &bound.value).collect();
-    let rough: Vec<f64> = bounds.iter().filter_map(|bound| bound.to_string().parse().ok()).collect();
-    let middle = rough.iter().sum::<f64>() / 2.0;
-    let near = rough.iter().flat_map(|bound| [bound.floor() + 1.0, bound.ceil() - 1.0, bound * 2.0, bound / 2.0]);
+    let bounds: Vec<&Number> = refinement.min.iter().chain(&refinement.max).map(|bound| &bound.value).collect();
+    let approximate: Vec<f64> = bounds.iter().filter_map(|bound| bound.to_string().parse().ok()).collect();
+    let middle = approximate.iter().sum::<f64>() / 2.0;
+    let near = approximate.iter().flat_map(|bound| [bound.floor() + 1.0, bound.ceil() - 1.0, bound * 2.0, bound / 2.0]);
     let inside =
         near.chain([middle]).filter(|number| number.is_finite()).filter_map(|number| number.to_string().parse().ok());
     let one = Number::from(1);

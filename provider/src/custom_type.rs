@@ -4,40 +4,39 @@
 //! two texts with the same one are equivalent. On a collection, object or block it covers every
 //! string inside.
 
-use std::marker::PhantomData;
 use std::net::IpAddr;
-use std::sync::Arc;
 
 use tfcorner_proto::value::{Number, Value, json};
 
 use crate::members;
-use crate::plan::{Change, Modifier, Site};
-use crate::schema::Node;
 
 /// A custom type that Rust's own type checker can see.
 pub trait Custom: 'static {
+    /// Its name and rules.
     const TYPE: CustomType;
 }
 
 /// A custom type as plain data.
 #[derive(Clone, Copy, Debug)]
 pub struct CustomType {
+    /// The name by which a declaration chooses it.
     pub name: &'static str,
     /// A valid value, for when the provider has to invent one.
-    pub example: &'static str,
+    pub(crate) example: &'static str,
     canonical: fn(&str) -> Result<String, String>,
 }
 
 impl CustomType {
+    /// Every custom type.
     pub const ALL: [Self; 4] = [Json::TYPE, Caseless::TYPE, Rfc3339::TYPE, Ip::TYPE];
 
-    pub fn named(name: &str) -> Option<Self> {
+    pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|custom| custom.name == name)
     }
 
     /// `value` with every string in its canonical spelling, or why one is invalid. The reason never
     /// quotes the text, which may be sensitive.
-    pub fn canonical(&self, value: &Value) -> Result<Value, String> {
+    pub(crate) fn canonical(&self, value: &Value) -> Result<Value, String> {
         if let Some(text) = value.as_str() {
             return (self.canonical)(text).map(Value::from);
         }
@@ -61,14 +60,14 @@ impl Custom for Json {
         example: "{}",
         canonical: |text| {
             let mut tree = json::parse(text.as_bytes()).map_err(|_| "The text is not JSON.")?;
-            respell_numbers(&mut tree);
+            normalise_numbers(&mut tree);
             tree.sort_all_objects();
             Ok(tree.to_string())
         },
     };
 }
 
-fn respell_numbers(tree: &mut serde_json::Value) {
+fn normalise_numbers(tree: &mut serde_json::Value) {
     match tree {
         serde_json::Value::Number(number) => {
             let exact = number.as_str().parse::<Number>().ok();
@@ -76,8 +75,8 @@ fn respell_numbers(tree: &mut serde_json::Value) {
                 *number = plain;
             }
         }
-        serde_json::Value::Array(items) => items.iter_mut().for_each(respell_numbers),
-        serde_json::Value::Object(entries) => entries.values_mut().for_each(respell_numbers),
+        serde_json::Value::Array(items) => items.iter_mut().for_each(normalise_numbers),
+        serde_json::Value::Object(entries) => entries.values_mut().for_each(normalise_numbers),
         _ => {}
     }
 }
@@ -107,11 +106,10 @@ impl Custom for Rfc3339 {
             // The parser also takes the rest of ISO 8601, so the layout is checked first.
             let layout = text.bytes().take(19).map(|byte| if byte.is_ascii_digit() { b'0' } else { byte });
             let offset = text.ends_with('Z') || text.bytes().nth_back(2) == Some(b':');
-            let instant = text.parse::<jiff::Timestamp>().ok();
-            instant
-                .filter(|_| offset && layout.eq(*b"0000-00-00T00:00:00"))
-                .map(|instant| instant.to_string())
-                .ok_or_else(|| "The text is not an RFC 3339 time.".into())
+            match text.parse::<jiff::Timestamp>() {
+                Ok(instant) if offset && layout.eq(*b"0000-00-00T00:00:00") => Ok(instant.to_string()),
+                _ => Err("The text is not an RFC 3339 time.".into()),
+            }
         },
     };
 }
@@ -128,60 +126,4 @@ impl Custom for Ip {
             Err(_) => Err("The text is not an IP address.".into()),
         },
     };
-}
-
-/// A value of the custom type `T`.
-pub struct Of<T>(Value, PhantomData<T>);
-
-impl<T: Custom> Of<T> {
-    /// Fails, with the reason, if `value` is not a valid `T`.
-    pub fn new(value: Value) -> Result<Self, String> {
-        T::TYPE.canonical(&value)?;
-        Ok(Self(value, PhantomData))
-    }
-
-    pub fn value(&self) -> &Value {
-        &self.0
-    }
-}
-
-/// A node of the custom type `T`, whose modifiers take and return a `T`.
-///
-/// ```
-/// # use tfcorner_provider::{custom::*, plan::Change, schema::Node};
-/// Attribute::<Json>::new(Node::string()).modify(|planned, _| Change::Set(planned));
-/// assert!(Of::<Json>::new("{}".into()).is_ok());
-/// assert!(Of::<Json>::new("{".into()).is_err());
-/// ```
-///
-/// Handing back the base value, which is what went wrong in hashicorp/terraform-plugin-framework#754,
-/// does not compile:
-///
-/// ```compile_fail,E0308
-/// # use tfcorner_provider::{custom::*, plan::Change, schema::Node};
-/// Attribute::<Json>::new(Node::string()).modify(|planned, _| Change::Set(planned.value().clone()));
-/// ```
-pub struct Attribute<T>(Node, PhantomData<T>);
-
-impl<T: Custom> Attribute<T> {
-    pub fn new(node: Node) -> Self {
-        Self(node.custom(T::TYPE), PhantomData)
-    }
-
-    /// Adds a modifier to the end of the chain.
-    pub fn modify(self, modifier: impl Fn(Of<T>, &Site<'_>) -> Change<Of<T>> + Send + Sync + 'static) -> Self {
-        let erased = move |site: &Site<'_>| match modifier(Of(site.planned.clone(), PhantomData), site) {
-            Change::Set(typed) => Change::Set(typed.0),
-            Change::Keep => Change::Keep,
-            Change::Replace => Change::Replace,
-            Change::LoseType => Change::LoseType,
-        };
-        Self(self.0.modify(Modifier::With(Arc::new(erased))), PhantomData)
-    }
-}
-
-impl<T> From<Attribute<T>> for Node {
-    fn from(attribute: Attribute<T>) -> Self {
-        attribute.0
-    }
 }

@@ -1,4 +1,6 @@
-//! Mutual TLS as the engines do it: each side trusts exactly the one certificate that it was told.
+//! What both sides of a plugin handshake need: the magic cookie, and mutual TLS.
+//!
+//! As in the engines, each side trusts exactly the one certificate that it was given.
 
 use std::error::Error;
 use std::sync::Arc;
@@ -14,9 +16,16 @@ use rustls::pki_types::{CertificateDer, PrivatePkcs8KeyDer, ServerName, UnixTime
 use rustls::server::ParsedCertificate;
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
 use rustls::{CertificateError, DigitallySignedStruct, DistinguishedName, PeerIncompatible, SignatureScheme};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio_rustls::{TlsAcceptor, TlsConnector};
 
-use super::Stream;
+/// The value of `TF_PLUGIN_MAGIC_COOKIE`, which tells a plugin that an engine launched it.
+pub const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+
+/// A connection, with or without TLS.
+pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
+
+impl<T: AsyncRead + AsyncWrite + Unpin + Send> Stream for T {}
 
 pub struct MutualTls {
     pub acceptor: TlsAcceptor,
@@ -61,7 +70,7 @@ impl Identity {
         format!("-----BEGIN CERTIFICATE-----\n{}\n-----END CERTIFICATE-----\n", lines.join("\n"))
     }
 
-    /// Takes the engine's side, with a provider whose handshake line gave `certificate`.
+    /// Connects as an engine would, to a provider whose handshake line gave `certificate`.
     pub async fn connect(
         self,
         certificate: &str,

@@ -1,39 +1,93 @@
 //! A Terraform provider of corner cases, over plugin protocols 5 and 6.
 //!
-//! A [`Catalog`] says which types a [`Provider`] has: each is a [`Schema`] and a [`Behaviour`].
-//! Every call is decoded into a [`Request`] and given a correct [`Answer`] by one shared lifecycle.
-//! A behaviour may adjust that answer, and a [`Tamper`] may then spoil it. [`serve`] puts a provider
-//! where an engine can reach it.
+//! A [`Provider`] answers an engine's calls from a [`Catalog`] of types and functions. It keeps its remote objects in
+//! memory, can record every call, and can be told to misbehave. This crate reads no HCL and launches no engine: that is
+//! the work of `tfcorner`, which most users want instead.
+//!
+//! ```
+//! use tfcorner_provider::declared::{Declaration, DeclaredType, Member, mock};
+//! use tfcorner_provider::serve::{self, Hosted};
+//! use tfcorner_provider::{Kind, Protocol, Provider};
+//!
+//! let mut declaration = Declaration::default();
+//! declaration.add(Kind::Resource, "cloud_server", DeclaredType::new([("id".to_owned(), Member::id())].into()));
+//! let provider = Provider::new(declaration.catalog(&mock::Place::default())?);
+//! assert!(provider.schema(Kind::Resource, "cloud_server").is_some());
+//!
+//! let (runtime, directory) = (tokio::runtime::Runtime::new()?, tempfile::tempdir()?);
+//! let socket = directory.path().join("socket");
+//! let _server = Hosted::start(runtime.handle(), provider, Protocol::V6, &socket)?;
+//!
+//! // An engine that is given this as `TF_REATTACH_PROVIDERS` uses the provider.
+//! let reattach = serve::reattach(&[("example.com/acme/cloud", Protocol::V6, &socket)]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! # What to use
+//!
+//! | To | Use |
+//! | --- | --- |
+//! | get the built-in `corner_*` types | [`Provider::corner`] |
+//! | describe other types as data, or read them from a schema file | [`declared`] |
+//! | forward calls to a real provider | [`proxy`] |
+//! | inject faults and drift | [`fault`] |
+//! | see what the engine sent | [`Provider::record`] and [`Provider::take_calls`] |
+//! | let an engine reach the provider | [`serve`] |
+//!
+//! # The path of a call
+//!
+//! 1. `serve` routes the gRPC request, and `journal` records its bytes. A proxied call is forwarded here.
+//! 2. `wire` decodes it into a request that is the same for both protocols.
+//! 3. `lifecycle` works out the correct response from the [`Schema`] alone. One walker, in `plan`, plans every node.
+//! 4. The type's `Behaviour` adjusts that response. Each built-in one is a file in `corners/`.
+//! 5. [`fault`] changes the response where it is told to.
+//! 6. The remote object is updated, and `wire` encodes the response by the schema's type.
+
+#![warn(missing_docs)]
 
 mod behaviour;
+mod call;
 mod catalog;
 mod computed;
 mod corners;
 pub mod custom;
+mod custom_type;
 pub mod declared;
-mod exchange;
+mod diagnostic;
 pub mod fault;
+mod handshake;
 mod journal;
+mod kind;
 mod lifecycle;
 mod members;
+pub mod modifier;
 mod objects;
-pub mod plan;
+mod plan;
 mod provider;
+#[allow(missing_docs)]
 pub mod proxy;
 #[cfg(test)]
-mod reference;
+mod reference_pages;
+mod request;
+mod response;
 mod rpc;
 pub mod schema;
-mod semantic;
+pub mod script;
+mod semantic_equality;
 pub mod serve;
 mod validate;
 mod wire;
 
-pub use behaviour::{Behaviour, Outcome, Plain};
-pub use catalog::{Catalog, Definition, Function, Kind, Parameter};
-pub use exchange::{Answer, Deferral, Diagnostic, Found, Request, Severity, Stored};
-pub use journal::Call;
-pub use objects::Objects;
-pub use provider::{Delivery, Provider, Tamper};
+use behaviour::{Behaviour, DefaultBehaviour, Outcome};
+pub use call::Call;
+pub use catalog::{Catalog, Definition, Function, Parameter};
+pub use diagnostic::{Diagnostic, Severity};
+pub use kind::Kind;
+use objects::Objects;
+use provider::Interceptor;
+pub use provider::Provider;
+use request::{Operation, Request, Stored};
+pub use response::{Deferral, Delivery};
+use response::{ListResult, Response};
 pub use rpc::{Protocol, RPCS, Rpc};
 pub use schema::Schema;

@@ -1,132 +1,134 @@
-//! The correct answer to each call about a type, with its [`Behaviour`] given the last word.
+//! The correct response to each call about a type. The type's [`Behaviour`] may then adjust it.
 
-use tfcorner_proto::value::{Step, Type, Value, json};
+use tfcorner_proto::value::{Step, Type, Value};
 
 use crate::computed::{self, Seed};
 use crate::schema::{Node, Presence};
-use crate::{Answer, Behaviour, Catalog, Diagnostic, Found, Kind, Outcome, Request, Rpc, Schema};
-use crate::{plan, semantic, validate};
+use crate::{Behaviour, Catalog, Diagnostic, Kind, ListResult, Operation, Outcome, Request, Response, Schema};
+use crate::{plan, semantic_equality, validate};
 
-pub fn answer(catalog: &Catalog, behaviour: &dyn Behaviour, request: &Request) -> Answer {
-    let mut answer = Answer { private: request.private.clone(), ..Answer::default() };
-    if let Err(error) = respond(catalog, behaviour, request, &mut answer) {
-        answer.fail(request, error);
+pub fn respond(catalog: &Catalog, behaviour: &dyn Behaviour, request: &Request) -> Response {
+    let mut response = Response { private: request.private.clone(), ..Response::default() };
+    if let Err(error) = run_operation(catalog, behaviour, request, &mut response) {
+        response.fail(request, error);
     }
-    answer
+    response
 }
 
-fn respond(catalog: &Catalog, behaviour: &dyn Behaviour, request: &Request, answer: &mut Answer) -> Outcome {
+fn run_operation(catalog: &Catalog, behaviour: &dyn Behaviour, request: &Request, response: &mut Response) -> Outcome {
     let root = request.schema.root();
-    match request.rpc {
-        Rpc::GetMetadata
-        | Rpc::GetProviderSchema
-        | Rpc::GetResourceIdentitySchemas
-        | Rpc::GetFunctions
-        | Rpc::StopProvider => Ok(()),
-        Rpc::ValidateProviderConfig
-        | Rpc::ValidateResourceConfig
-        | Rpc::ValidateDataResourceConfig
-        | Rpc::ValidateEphemeralResourceConfig
-        | Rpc::ValidateListResourceConfig
-        | Rpc::ValidateActionConfig => {
-            answer.diagnostics = validate::config(request);
-            behaviour.validate(request, answer)
+    match &request.operation {
+        Operation::Nothing => Ok(()),
+        Operation::Validate { write_only_allowed } => {
+            response.diagnostics = validate::config(root, &request.config, *write_only_allowed);
+            behaviour.validate(request, response)
         }
-        Rpc::ConfigureProvider => behaviour.configure(request, answer),
-        Rpc::PlanResourceChange if request.planned.is_null() => behaviour.plan_delete(request, answer),
-        Rpc::PlanResourceChange => {
+        Operation::Configure => behaviour.configure(request, response),
+        Operation::Plan if request.planned.is_null() => behaviour.plan_delete(request, response),
+        Operation::Plan => {
             let plan = plan::plan(root, &request.config, &request.prior)?;
-            answer.value = plan.planned;
-            answer.requires_replace = plan.requires_replace;
+            response.value = plan.planned;
+            response.requires_replace = plan.requires_replace;
             if !request.prior.is_null() {
-                answer.identity = request.identity.clone();
+                response.identity = request.identity.clone();
             }
-            behaviour.plan(request, answer)
+            behaviour.plan(request, response)
         }
-        Rpc::ApplyResourceChange if request.planned.is_null() => {
-            answer.remote = Some(request.planned.clone());
-            behaviour.delete(request, answer)
+        Operation::Apply if request.planned.is_null() => {
+            response.remote = Some(request.planned.clone());
+            behaviour.delete(request, response)
         }
-        Rpc::ApplyResourceChange => {
-            answer.value = realise(request);
-            behaviour.apply(request, answer)?;
-            finish(request, answer);
-            let respelt = semantic::keep_spelling(root, &request.planned, &answer.value);
-            answer.remote = Some(std::mem::replace(&mut answer.value, respelt));
+        Operation::Apply => {
+            response.value = applied_state(request);
+            behaviour.apply(request, response)?;
+            finish_state(request, response);
+            let state = semantic_equality::preserve_old(root, &request.planned, &response.value);
+            response.remote = Some(std::mem::replace(&mut response.value, state));
             Ok(())
         }
-        Rpc::ReadResource => {
+        Operation::Refresh => {
             if !request.prior.is_null() {
-                answer.value = request.objects.read(&request.type_name, root.ty(), &request.prior);
+                response.value = request.objects.read(&request.type_name, root.ty(), &request.prior);
             }
-            behaviour.read(request, answer)?;
-            answer.value = semantic::keep_spelling(root, &request.prior, &answer.value);
-            finish(request, answer);
+            behaviour.read(request, response)?;
+            response.value = semantic_equality::preserve_old(root, &request.prior, &response.value);
+            finish_state(request, response);
             Ok(())
         }
-        Rpc::ImportResourceState => {
-            answer.value = import(request)?;
-            behaviour.import(request, answer)?;
-            finish(request, answer);
+        Operation::Import { id } => {
+            response.value = import(request, id)?;
+            behaviour.import(request, id, response)?;
+            finish_state(request, response);
             Ok(())
         }
-        Rpc::UpgradeResourceState => {
-            let state = behaviour.migrate(request)?.map_or_else(|| stored(request, root.ty()), Ok)?;
-            answer.value = without_write_only(root, &with_empty_blocks(root, &state));
+        Operation::UpgradeState(stored) => {
+            let state = match behaviour.migrate(request, stored)? {
+                Some(state) => state,
+                None => stored.typed(&request.type_name, root.ty())?,
+            };
+            response.value = without_write_only(root, &with_empty_blocks(root, &state));
             Ok(())
         }
         // Terraform also asks about a state that has no identity yet. The refresh gives it one.
-        Rpc::UpgradeResourceIdentity if request.stored.json.is_empty() => Ok(()),
-        Rpc::UpgradeResourceIdentity => {
+        Operation::UpgradeIdentity(stored) if stored.json.is_empty() => Ok(()),
+        Operation::UpgradeIdentity(stored) => {
             let ty = request.schema.identity.as_ref().map_or(Type::Dynamic, |identity| identity.ty());
-            answer.identity = behaviour.migrate_identity(request)?.map_or_else(|| stored(request, &ty), Ok)?;
+            response.identity = match behaviour.migrate_identity(stored)? {
+                Some(identity) => identity,
+                None => stored.typed(&request.type_name, &ty)?,
+            };
             Ok(())
         }
-        Rpc::MoveResourceState => {
-            answer.value = behaviour.migrate(request)?.ok_or_else(|| {
-                let (from, to) = (&request.stored.type_name, &request.type_name);
+        Operation::MoveState(stored) => {
+            response.value = behaviour.migrate(request, stored)?.ok_or_else(|| {
+                let (from, to) = (&stored.type_name, &request.type_name);
                 Diagnostic::error("Unsupported move", format!("A {from} cannot become a {to}."))
             })?;
-            finish(request, answer);
+            finish_state(request, response);
             Ok(())
         }
-        Rpc::GenerateResourceConfig => {
-            answer.value = root.blank(&request.prior, &|node| {
+        Operation::GenerateConfig => {
+            response.value = root.blank(&request.prior, &|node| {
                 node.presence == Presence::Computed || (node.deprecated.is_some() && !node.is_block())
             });
             Ok(())
         }
-        Rpc::ReadDataSource | Rpc::OpenEphemeralResource => {
+        Operation::ReadFromConfig => {
             let planned = plan::plan(root, &request.config, &request.prior)?.planned;
-            answer.value = computed::fill(root, &planned, Seed::of(&request.type_name).and(&planned));
-            behaviour.read(request, answer)?;
-            answer.value = semantic::keep_spelling(root, &request.config, &answer.value);
+            response.value = computed::fill(root, &planned, Seed::of(&request.type_name).and(&planned));
+            behaviour.read(request, response)?;
+            response.value = semantic_equality::preserve_old(root, &request.config, &response.value);
             Ok(())
         }
-        Rpc::RenewEphemeralResource => behaviour.renew(request, answer),
-        Rpc::CloseEphemeralResource => behaviour.close(request, answer),
-        Rpc::ListResource => {
+        Operation::Renew => behaviour.renew(request, response),
+        Operation::Close => behaviour.close(request, response),
+        Operation::List { limit, include_objects } => {
             if let Some(listed) = catalog.get(Kind::Resource, &request.type_name) {
                 let objects = request.objects.all(&request.type_name).into_iter();
-                answer.found = objects.map(|object| Found::of(&listed.schema, object)).collect();
+                response.results = objects.map(|object| ListResult::of(&listed.schema, object)).collect();
             }
-            behaviour.list(request, answer)?;
-            answer.found.truncate(request.limit);
+            behaviour.list(request, response)?;
+            response.results.truncate(*limit);
+            if !include_objects {
+                for result in &mut response.results {
+                    result.object = None;
+                }
+            }
             Ok(())
         }
-        Rpc::PlanAction => behaviour.plan(request, answer),
-        Rpc::InvokeAction => behaviour.invoke(request, answer),
-        Rpc::CallFunction => {
+        Operation::PlanAction => behaviour.plan(request, response),
+        Operation::InvokeAction => behaviour.invoke(request, response),
+        Operation::CallFunction { arguments } => {
             let function = catalog.functions.get(&request.type_name);
             let missing = || Diagnostic::error(format!("there is no function `{}`", request.type_name), "");
-            answer.value = (function.ok_or_else(missing)?.body)(&request.arguments)?;
+            response.value = (function.ok_or_else(missing)?.body)(arguments)?;
             Ok(())
         }
     }
 }
 
 /// The planned state with every unknown decided.
-fn realise(request: &Request) -> Value {
+fn applied_state(request: &Request) -> Value {
     let root = request.schema.root();
     let mut planned = request.planned.clone();
     if request.prior.is_null() {
@@ -143,11 +145,11 @@ fn realise(request: &Request) -> Value {
 
 /// The object that the request names. One that the remote system never saw is taken to exist, with
 /// nothing set that is optional, so that an import needs no earlier step.
-fn import(request: &Request) -> Result<Value, Diagnostic> {
+fn import(request: &Request, id: &str) -> Result<Value, Diagnostic> {
     let root = request.schema.root();
     let wanted: Vec<(String, Value)> = match request.identity.entries() {
         Some(identity) => identity.clone().into_iter().filter(|(_, value)| !value.is_null()).collect(),
-        None => vec![("id".into(), request.id.as_str().into())],
+        None => vec![("id".into(), id.into())],
     };
     let fits = |object: &Value| wanted.iter().all(|(name, value)| object.attr(name) == Some(value));
     let known = match wanted.iter().find(|(name, _)| name == "id") {
@@ -170,14 +172,14 @@ fn import(request: &Request) -> Result<Value, Diagnostic> {
 }
 
 /// Does what every returned state needs: no write-only value, and an identity.
-fn finish(request: &Request, answer: &mut Answer) {
-    answer.value = without_write_only(request.schema.root(), &answer.value);
-    if answer.identity.is_null() && !answer.value.is_null() {
-        answer.identity = identity(&request.schema, &answer.value, &request.identity);
+fn finish_state(request: &Request, response: &mut Response) {
+    response.value = without_write_only(request.schema.root(), &response.value);
+    if response.identity.is_null() && !response.value.is_null() {
+        response.identity = identity(&request.schema, &response.value, &request.identity);
     }
 }
 
-/// The identity of `state`. An attribute with no namesake there keeps its value from `known`.
+/// The identity of `state`. An attribute that the state lacks keeps its value from `known`.
 fn identity(schema: &Schema, state: &Value, known: &Value) -> Value {
     let Some(identity) = &schema.identity else {
         return Value::Null(Type::Dynamic);
@@ -193,12 +195,12 @@ fn identity(schema: &Schema, state: &Value, known: &Value) -> Value {
     Value::Object(attributes.collect())
 }
 
-impl Found {
+impl ListResult {
     /// The list result for an object of `schema`, shown by its `name` or else its `id`.
     pub fn of(schema: &Schema, object: Value) -> Self {
         let name = ["name", "id"].into_iter().find_map(|name| object.str_attr(name));
         let identity = identity(schema, &object, &Value::Null(Type::Dynamic));
-        Self { display_name: name.unwrap_or_default().into(), identity, object }
+        Self { display_name: name.unwrap_or_default().into(), identity, object: Some(object) }
     }
 }
 
@@ -212,30 +214,4 @@ fn with_empty_blocks(node: &Node, state: &Value) -> Value {
         return node.absent();
     }
     node.map(state, |_, child, member| with_empty_blocks(child, member))
-}
-
-/// Reads what the engine stored as a value of `ty`, dropping attributes that the type has lost.
-pub(crate) fn stored(request: &Request, ty: &Type) -> Result<Value, Diagnostic> {
-    let unreadable = |reason: String| {
-        let (name, version) = (&request.type_name, request.stored.version);
-        Diagnostic::error(
-            "Unable to read stored state",
-            format!("Version {version} of {name} does not fit the schema: {reason}"),
-        )
-    };
-    let mut tree = json::parse(&request.stored.json).map_err(|error| unreadable(error.to_string()))?;
-    prune(&mut tree, ty);
-    json::from_tree(&tree, ty).map_err(|error| unreadable(error.to_string()))
-}
-
-fn prune(tree: &mut serde_json::Value, ty: &Type) {
-    use serde_json::Value::{Array, Object};
-    match (tree, ty) {
-        (Object(entries), Type::Object(types)) => {
-            entries.retain(|name, entry| types.get(name).inspect(|ty| prune(entry, ty)).is_some());
-        }
-        (Object(entries), Type::Map(of)) => entries.values_mut().for_each(|entry| prune(entry, of)),
-        (Array(items), Type::List(of) | Type::Set(of)) => items.iter_mut().for_each(|item| prune(item, of)),
-        _ => {}
-    }
 }

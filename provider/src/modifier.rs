@@ -5,10 +5,12 @@ use std::sync::Arc;
 use tfcorner_proto::value::{Path, Value};
 
 /// What a modifier can see of the node that it runs on.
-pub struct Site<'a> {
+pub struct Context<'a> {
+    /// Where the node is in the resource.
     pub path: &'a Path,
     /// The configuration of the whole resource.
     pub resource: &'a Value,
+    /// The configured value of the node.
     pub config: &'a Value,
     /// `None` if the object that holds this node is new.
     pub prior: Option<&'a Value>,
@@ -21,7 +23,9 @@ pub struct Site<'a> {
 
 /// What a modifier asks for.
 pub enum Change<T = Value> {
+    /// Leave the plan as it is.
     Keep,
+    /// Plan this value.
     Set(T),
     /// Replace the resource.
     Replace,
@@ -30,29 +34,31 @@ pub enum Change<T = Value> {
     LoseType,
 }
 
+/// One step in a node's chain of modifiers.
 #[derive(Clone)]
-pub enum Modifier {
+pub(crate) enum Modifier {
     /// Keep the prior value instead of computing a new one.
     UseStateForUnknown,
     /// Any change replaces the resource, and so does removing the object that held a value.
     RequiresReplace,
     /// A change for which the condition holds replaces the resource.
-    RequiresReplaceIf(Arc<dyn Fn(&Site<'_>) -> bool + Send + Sync>),
+    RequiresReplaceIf(Arc<dyn Fn(&Context<'_>) -> bool + Send + Sync>),
     /// Plan this value when none is configured.
     Set(Value),
-    With(Arc<dyn Fn(&Site<'_>) -> Change + Send + Sync>),
+    /// Any other change.
+    With(Arc<dyn Fn(&Context<'_>) -> Change + Send + Sync>),
 }
 
 impl Modifier {
-    pub(super) fn run(&self, site: &Site<'_>) -> Change {
-        match (self, site.prior) {
-            (Self::UseStateForUnknown, Some(prior)) if site.planned.is_unknown() && !site.config.is_unknown() => {
+    pub(crate) fn run(&self, context: &Context<'_>) -> Change {
+        match (self, context.prior) {
+            (Self::UseStateForUnknown, Some(prior)) if context.planned.is_unknown() && !context.config.is_unknown() => {
                 Change::Set(prior.clone())
             }
-            (Self::RequiresReplace, _) if site.changed => Change::Replace,
-            (Self::RequiresReplaceIf(condition), _) if site.changed && condition(site) => Change::Replace,
-            (Self::Set(value), _) if site.config.is_null() => Change::Set(value.clone()),
-            (Self::With(modifier), _) => modifier(site),
+            (Self::RequiresReplace, _) if context.changed => Change::Replace,
+            (Self::RequiresReplaceIf(condition), _) if context.changed && condition(context) => Change::Replace,
+            (Self::Set(value), _) if context.config.is_null() => Change::Set(value.clone()),
+            (Self::With(modifier), _) => modifier(context),
             _ => Change::Keep,
         }
     }

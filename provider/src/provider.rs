@@ -13,27 +13,13 @@ use tonic::Status;
 
 use crate::journal::Journal;
 use crate::proxy::Proxy;
-use crate::wire::{self, Published};
-use crate::{Answer, Call, Catalog, Kind, Objects, Protocol, Request, Rpc, Schema, corners, lifecycle};
+use crate::wire::{self, EncodedCatalog};
+use crate::{Call, Catalog, Delivery, Kind, Objects, Protocol, Request, Response, Rpc, Schema, corners, lifecycle};
 
-/// The stage that sees each finished answer before it is encoded, and may spoil it. The remote
-/// object is written afterwards, from what is left in `answer.remote`.
-pub trait Tamper: Send + Sync {
-    fn tamper(&self, request: &Request, answer: &mut Answer) -> Delivery;
-}
-
-/// What becomes of an answer.
-#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
-pub enum Delivery {
-    Send,
-    /// Send it after this long, or as soon as `StopProvider` comes.
-    Delay(Duration),
-    /// Never send it, whatever comes.
-    Hang,
-    /// Fail the call itself with this gRPC error message.
-    Refuse(String),
-    /// Cut the connection, which to the engine is the provider's death.
-    Die,
+/// Sees each finished response before it is encoded, and may change it. This is how faults are injected. The remote
+/// object is written afterwards, from what is left in `response.remote`.
+pub trait Interceptor: Send + Sync {
+    fn intercept(&self, request: &Request, response: &mut Response) -> Delivery;
 }
 
 /// A cheap handle on one provider. Clones share everything.
@@ -41,8 +27,8 @@ pub enum Delivery {
 pub struct Provider(Arc<Shared>);
 
 struct Shared {
-    published: RwLock<Arc<Published>>,
-    tamper: RwLock<Option<Arc<dyn Tamper>>>,
+    encoded: RwLock<Arc<EncodedCatalog>>,
+    interceptor: RwLock<Option<Arc<dyn Interceptor>>>,
     proxy: RwLock<Option<Arc<Proxy>>>,
     objects: Objects,
     journal: Journal,
@@ -59,7 +45,7 @@ pub(crate) struct Connection {
 }
 
 impl Connection {
-    /// Waits so long, or until `StopProvider`.
+    /// Waits for `duration`, or until `StopProvider`.
     async fn wait(&self, duration: Duration) {
         let mut stopped = self.stopped.subscribe();
         drop(tokio::time::timeout(duration, stopped.wait_for(|stopped| *stopped)).await);
@@ -75,48 +61,51 @@ impl Connection {
 impl Provider {
     /// The built-in corners, with no remote objects and an empty journal.
     pub fn corner() -> Self {
-        static CORNER: LazyLock<Arc<Published>> = LazyLock::new(|| Arc::new(Published::new(corners::catalog())));
-        Self::publishing(CORNER.clone())
+        static CORNER: LazyLock<Arc<EncodedCatalog>> =
+            LazyLock::new(|| Arc::new(EncodedCatalog::new(corners::CATALOG.clone())));
+        Self::with_catalog(CORNER.clone())
     }
 
     /// A provider of any types. Its address is whatever the engine is told.
     pub fn new(catalog: Catalog) -> Self {
-        Self::publishing(Arc::new(Published::new(catalog)))
+        Self::with_catalog(Arc::new(EncodedCatalog::new(catalog)))
     }
 
-    fn publishing(published: Arc<Published>) -> Self {
+    fn with_catalog(encoded: Arc<EncodedCatalog>) -> Self {
         Self(Arc::new(Shared {
-            published: RwLock::new(published),
-            tamper: RwLock::new(None),
+            encoded: RwLock::new(encoded),
+            interceptor: RwLock::new(None),
             proxy: RwLock::new(None),
             objects: Objects::default(),
             journal: Journal::default(),
         }))
     }
 
+    /// The types and functions that it has now.
     pub fn catalog(&self) -> Arc<Catalog> {
-        self.0.published.read().catalog.clone()
+        self.0.encoded.read().catalog.clone()
     }
 
     /// Swaps the types, as an upgrade of the provider would. Objects and journal stay.
     pub fn set_catalog(&self, catalog: Catalog) {
-        *self.0.published.write() = Arc::new(Published::new(catalog));
+        *self.0.encoded.write() = Arc::new(EncodedCatalog::new(catalog));
     }
 
-    pub fn set_tamper(&self, tamper: Option<Arc<dyn Tamper>>) {
-        *self.0.tamper.write() = tamper;
+    pub(crate) fn set_interceptor(&self, interceptor: Option<Arc<dyn Interceptor>>) {
+        *self.0.interceptor.write() = interceptor;
     }
 
-    /// Has a real provider answer from now on. The journal stays.
+    /// Forwards every call to a real provider from now on. The journal stays.
     pub fn set_proxy(&self, proxy: Arc<Proxy>) {
-        *self.0.published.write() = Arc::new(Published::new(proxy.plugin().catalog.clone()));
+        *self.0.encoded.write() = Arc::new(EncodedCatalog::new(proxy.plugin().catalog.clone()));
         *self.0.proxy.write() = Some(proxy);
     }
 
-    pub fn objects(&self) -> &Objects {
+    pub(crate) fn objects(&self) -> &Objects {
         &self.0.objects
     }
 
+    /// The schema of one of its types.
     pub fn schema(&self, kind: Kind, type_name: &str) -> Option<Arc<Schema>> {
         Some(self.catalog().get(kind, type_name)?.schema.clone())
     }
@@ -149,12 +138,12 @@ impl Provider {
 
     /// Answers one call, from its message to the messages of the response.
     pub(crate) async fn call(&self, connection: &Connection, rpc: Rpc, message: Bytes) -> Result<Vec<Bytes>, Status> {
-        let published = self.0.published.read().clone();
-        let entry = self.0.journal.begin(rpc, connection.number, &published.catalog, &message);
+        let encoded = self.0.encoded.read().clone();
+        let entry = self.0.journal.begin(rpc, connection.number, &encoded.catalog, &message);
         let proxy = self.0.proxy.read().clone();
         let messages = match proxy {
             Some(proxy) => proxy.forward(connection.number, rpc, message).await?,
-            None => self.answer(&published, connection, rpc, message).await?,
+            None => self.respond(&encoded, connection, rpc, message).await?,
         };
         if let Some(entry) = entry {
             entry.finish(&messages);
@@ -162,14 +151,14 @@ impl Provider {
         Ok(messages)
     }
 
-    async fn answer(
+    async fn respond(
         &self,
-        published: &Published,
+        encoded: &EncodedCatalog,
         connection: &Connection,
         rpc: Rpc,
         message: Bytes,
     ) -> Result<Vec<Bytes>, Status> {
-        let catalog = &published.catalog;
+        let catalog = &encoded.catalog;
         let (definition, mut request) = wire::decode(rpc, message, catalog, &self.0.objects)?;
         match rpc {
             Rpc::ConfigureProvider => *connection.config.write() = Arc::new(request.config.clone()),
@@ -182,10 +171,10 @@ impl Provider {
         }
         request.stopped = *connection.stopped.borrow();
 
-        let mut answer = lifecycle::answer(catalog, &*definition.behaviour, &request);
-        let tamper = self.0.tamper.read().clone();
-        let delivery = tamper.map_or(Delivery::Send, |stage| stage.tamper(&request, &mut answer));
-        if let Some(object) = answer.remote.take().filter(Value::is_wholly_known) {
+        let mut response = lifecycle::respond(catalog, &*definition.behaviour, &request);
+        let interceptor = self.0.interceptor.read().clone();
+        let delivery = interceptor.map_or(Delivery::Send, |it| it.intercept(&request, &mut response));
+        if let Some(object) = response.remote.take().filter(Value::is_wholly_known) {
             self.0.objects.write(&request.type_name, &request.prior, object);
         }
         match delivery {
@@ -195,6 +184,6 @@ impl Provider {
             Delivery::Refuse(message) => return Err(Status::internal(message)),
             Delivery::Die => connection.die().await,
         }
-        wire::encode(published, connection.protocol, &request, answer)
+        wire::encode(encoded, connection.protocol, &request, response)
     }
 }

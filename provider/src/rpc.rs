@@ -8,7 +8,9 @@ use crate::Kind;
 /// A major version of the plugin protocol.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Protocol {
+    /// Protocol 5, which has no nested attributes.
     V5,
+    /// Protocol 6.
     V6,
 }
 
@@ -44,7 +46,7 @@ macro_rules! rpcs {
     ($($name:ident)*) => {
         /// A call of the provider service, by its protocol 6 name. State stores are left out.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum Rpc { $($name),* }
+        pub enum Rpc { $(#[doc = concat!("The `", stringify!($name), "` call.")] $name),* }
 
         /// The name of every [`Rpc`].
         pub const RPCS: &[&str] = &[$(stringify!($name)),*];
@@ -74,7 +76,7 @@ impl Rpc {
     }
 
     /// The name in the given protocol.
-    pub fn name_in(self, protocol: Protocol) -> &'static str {
+    pub(crate) fn name_in(self, protocol: Protocol) -> &'static str {
         match (protocol, self) {
             (Protocol::V5, Self::GetProviderSchema) => "GetSchema",
             (Protocol::V5, Self::ValidateProviderConfig) => "PrepareProviderConfig",

@@ -1,4 +1,4 @@
-//! All that one step asks of one provider, in the file from which the standalone binary takes it.
+//! The file from which `terraform-provider-corner` loads the declaration, faults and drift of one step.
 
 use std::sync::Arc;
 use std::{env, fs};
@@ -6,8 +6,8 @@ use std::{env, fs};
 use serde::{Deserialize, Serialize};
 use tfcorner_proto::value::json;
 
-use super::{Declaration, mock};
 use crate::Provider;
+use crate::declared::{Declaration, mock};
 use crate::fault::{Armed, Drift, Fault, Stage};
 
 /// The environment variable that names a file for `terraform-provider-corner` to load.
@@ -16,11 +16,15 @@ pub const DECLARATION_VARIABLE: &str = "TFCORNER_DECLARATION";
 /// The environment variable that tells `terraform-provider-corner` which phase of a step it serves.
 pub const PHASE_VARIABLE: &str = "TFCORNER_PHASE";
 
+/// All that one step asks of one provider. It is stored as JSON.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Script {
+    /// The provider's types and functions.
     pub declaration: Arc<Declaration>,
+    /// The faults to inject.
     pub faults: Vec<Fault>,
+    /// The changes to make to remote objects.
     pub drift: Vec<Drift>,
 }
 
@@ -40,10 +44,10 @@ impl Script {
     fn provider(self, place: &mock::Place, phase: &str) -> Result<Provider, String> {
         let provider = Provider::new(self.declaration.catalog(place)?);
         // Each process starts with no objects, so a later phase would have them drift again.
-        let drift = self.drift.into_iter().filter(|_| phase != "replan");
+        let drift = if phase == "replan" { Vec::new() } else { self.drift };
         let files = mock::Files::of(&self.declaration, place);
         let faults = self.faults.into_iter().map(Armed::new).collect();
-        Stage::install(&provider, faults, drift.map(Armed::new).collect(), files).enter(phase);
+        Stage::install(&provider, faults, drift.into_iter().map(Armed::new).collect(), files).enter(phase);
         Ok(provider)
     }
 }

@@ -3,7 +3,7 @@
 use tfcorner_proto::value::{Type, Value};
 
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Schema};
+use crate::{Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Response, Schema};
 
 pub fn add(catalog: &mut Catalog) {
     let schema = Schema::new([
@@ -16,9 +16,9 @@ pub fn add(catalog: &mut Catalog) {
 struct Announce;
 
 impl Behaviour for Announce {
-    fn invoke(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    fn invoke(&self, request: &Request, response: &mut Response) -> Outcome {
         let messages = request.configured("messages").elements().unwrap_or_default();
-        answer.progress = messages.iter().filter_map(Value::as_str).map(Into::into).collect();
+        response.progress = messages.iter().filter_map(Value::as_str).map(Into::into).collect();
         if request.flag("fail") {
             return Err(Diagnostic::error("Announcement failed", "The configuration asked for that."));
         }

@@ -1,14 +1,14 @@
 //! `corner_custom` and `corner_custom_nested`: custom types and plan modifiers on every kind of node,
-//! over a remote system that respells all that it is given.
+//! over a remote system that normalises all that it is given.
 
 use std::sync::Arc;
 
 use tfcorner_proto::value::Value;
 
 use crate::custom::{Attribute, Caseless, Custom, Ip, Json, Of, Rfc3339};
-use crate::plan::{Change, Modifier, Site};
+use crate::modifier::{Change, Context, Modifier};
 use crate::schema::{Form, Node};
-use crate::{Answer, Behaviour, Catalog, Kind, Outcome, Request, Schema};
+use crate::{Behaviour, Catalog, Kind, Outcome, Request, Response, Schema};
 
 const CREATED: &str = "2020-02-02T04:00:00+02:00";
 
@@ -51,14 +51,14 @@ pub fn add(catalog: &mut Catalog) {
     ];
     let schema = Schema::new(flat.into_iter().chain(nestings(Form::Block)).chain(shared()));
     let about = "Custom types on primitives, collections, objects and blocks. A modifier runs on each.";
-    catalog.add(Kind::Resource, "corner_custom", schema.describe(about), Respelling);
+    catalog.add(Kind::Resource, "corner_custom", schema.describe(about), Normalising);
 
     let schema = Schema::new(nestings(Form::Nested).into_iter().chain(shared()));
     let about = "The blocks of `corner_custom`, as nested attributes.";
-    catalog.add(Kind::Resource, "corner_custom_nested", schema.describe(about), Respelling);
+    catalog.add(Kind::Resource, "corner_custom_nested", schema.describe(about), Normalising);
 
     let schema = Schema::new([("address", Node::string().required().custom(Ip::TYPE)), remote()]);
-    catalog.add(Kind::Data, "corner_custom", schema.describe("Reads back an address, respelt."), Respelling);
+    catalog.add(Kind::Data, "corner_custom", schema.describe("Reads back an address, respelt."), Normalising);
 }
 
 fn nestings(form: Form) -> [(&'static str, Node); 4] {
@@ -94,54 +94,54 @@ fn remote() -> (&'static str, Node) {
 
 /// Gives a node the custom type, and a last modifier that passes its value through that type.
 fn typed<T: Custom>(node: Node) -> Node {
-    let pass = |planned: Of<T>, site: &Site<'_>| match site.resource.str_attr("lose_type") {
-        Some(path) if path.parse().ok().as_ref() == Some(site.path) => Change::LoseType,
+    let pass = |planned: Of<T>, context: &Context<'_>| match context.resource.str_attr("lose_type") {
+        Some(path) if path.parse().ok().as_ref() == Some(context.path) => Change::LoseType,
         _ => Change::Set(planned),
     };
     Attribute::<T>::new(node).modify(pass).into()
 }
 
-fn is_earlier(site: &Site<'_>) -> bool {
+fn is_earlier(context: &Context<'_>) -> bool {
     let instant = |value: &Value| value.as_str()?.parse::<jiff::Timestamp>().ok();
-    match (site.prior.and_then(instant), instant(site.planned)) {
+    match (context.prior.and_then(instant), instant(context.planned)) {
         (Some(before), Some(after)) => after < before,
-        (before, _) => before.is_some() && site.planned.is_unknown(),
+        (before, _) => before.is_some() && context.planned.is_unknown(),
     }
 }
 
-fn fall_back(site: &Site<'_>) -> Change {
-    match site.resource.attr("fallback_policy") {
-        Some(fallback) if site.config.is_null() => Change::Set(fallback.clone()),
+fn fall_back(context: &Context<'_>) -> Change {
+    match context.resource.attr("fallback_policy") {
+        Some(fallback) if context.config.is_null() => Change::Set(fallback.clone()),
         _ => Change::Keep,
     }
 }
 
-struct Respelling;
+struct Normalising;
 
-impl Behaviour for Respelling {
-    fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        respell_and_show(request, answer);
+impl Behaviour for Normalising {
+    fn apply(&self, request: &Request, response: &mut Response) -> Outcome {
+        normalise_and_show(request, response);
         if request.planned.attr("created").is_some_and(Value::is_unknown) {
-            answer.set("created", CREATED);
+            response.set("created", CREATED);
         }
         Ok(())
     }
 
-    fn read(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    fn read(&self, request: &Request, response: &mut Response) -> Outcome {
         if request.prior.is_null() {
-            respell_and_show(request, answer);
+            normalise_and_show(request, response);
         } else {
-            answer.value = request.schema.root().respell(&answer.value);
+            response.value = request.schema.root().normalise(&response.value);
         }
         Ok(())
     }
 }
 
-fn respell_and_show(request: &Request, answer: &mut Answer) {
-    answer.value = request.schema.root().respell(&answer.value);
+fn normalise_and_show(request: &Request, response: &mut Response) {
+    response.value = request.schema.root().normalise(&response.value);
     if request.planned.attr("remote").is_none_or(Value::is_unknown) {
-        let mut shown = answer.value.entries().cloned().unwrap_or_default();
+        let mut shown = response.value.entries().cloned().unwrap_or_default();
         shown.retain(|name, _| !["remote", "created"].contains(&name.as_str()));
-        answer.set("remote", Value::Object(shown));
+        response.set("remote", Value::Object(shown));
     }
 }

@@ -1,9 +1,10 @@
-//! `corner_drift`, which changes other remote objects behind the engine's back.
+//! `corner_drift`, which changes other remote objects outside the engine.
 
 use tfcorner_proto::value::{Path, Type, Value};
 
+use crate::members;
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Schema};
+use crate::{Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Response, Schema};
 
 pub fn add(catalog: &mut Catalog) {
     let schema = Schema::new([
@@ -21,7 +22,7 @@ pub fn add(catalog: &mut Catalog) {
 struct Drift;
 
 impl Behaviour for Drift {
-    fn apply(&self, request: &Request, _: &mut Answer) -> Outcome {
+    fn apply(&self, request: &Request, _: &mut Response) -> Outcome {
         let (type_name, id) = (request.configured("type").as_str().unwrap_or_default(), request.configured("target"));
         let absent =
             || Diagnostic::error("No such object", format!("There is no {type_name} with the id {id}.")).on("target");
@@ -32,6 +33,7 @@ impl Behaviour for Drift {
             let place = object.at_mut(&parsed).ok_or_else(|| invalid("the object has nothing there"))?;
             *place = value.convert(&place.ty()).map_err(|error| invalid(&error.to_string()))?;
         }
+        object = with_sorted_sets(&object);
         if request.flag("delete") {
             object = Value::Null(Type::Dynamic);
         }
@@ -42,4 +44,9 @@ impl Behaviour for Drift {
         });
         Ok(())
     }
+}
+
+/// A change to an element can put its set out of order.
+fn with_sorted_sets(value: &Value) -> Value {
+    members::map(value, |_, member| with_sorted_sets(member))
 }

@@ -3,7 +3,7 @@
 use tfcorner_proto::value::{Refinement, Type, Value};
 
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Kind, Outcome, Request, Schema};
+use crate::{Behaviour, Catalog, Kind, Outcome, Request, Response, Schema};
 
 pub fn add(catalog: &mut Catalog) {
     let schema = Schema::new([
@@ -23,27 +23,27 @@ pub fn add(catalog: &mut Catalog) {
 struct Echo;
 
 impl Behaviour for Echo {
-    fn plan(&self, _: &Request, answer: &mut Answer) -> Outcome {
-        report(answer)
+    fn plan(&self, _: &Request, response: &mut Response) -> Outcome {
+        report(response)
     }
 
-    fn apply(&self, _: &Request, answer: &mut Answer) -> Outcome {
-        report(answer)
+    fn apply(&self, _: &Request, response: &mut Response) -> Outcome {
+        report(response)
     }
 
-    fn read(&self, _: &Request, answer: &mut Answer) -> Outcome {
-        report(answer)
+    fn read(&self, _: &Request, response: &mut Response) -> Outcome {
+        report(response)
     }
 }
 
-fn report(answer: &mut Answer) -> Outcome {
-    let value = answer.get("value");
+fn report(response: &mut Response) -> Outcome {
+    let value = response.get("value");
     let name = if type_may_change(value) {
         Value::refined(Type::String, Refinement { not_null: true, ..Refinement::default() })
     } else {
         value.ty().to_string().into()
     };
-    answer.set("type", name);
+    response.set("type", name);
     Ok(())
 }
 

@@ -2,9 +2,9 @@
 
 use tfcorner_proto::value::{Path, Type, Value};
 
-use crate::plan::Modifier;
+use crate::modifier::Modifier;
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Schema, Severity};
+use crate::{Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Response, Schema, Severity};
 
 const MOMENTS: [&str; 7] = ["validate", "plan", "create", "update", "read", "plan_delete", "delete"];
 
@@ -40,7 +40,7 @@ pub fn add(catalog: &mut Catalog) {
 struct Fallible;
 
 impl Behaviour for Fallible {
-    fn validate(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    fn validate(&self, request: &Request, response: &mut Response) -> Outcome {
         for report in reports(request) {
             path(report)?;
             if let Some(moment) = report.str_attr("during").filter(|moment| !MOMENTS.contains(moment)) {
@@ -48,27 +48,27 @@ impl Behaviour for Fallible {
                 return Err(Diagnostic::error("Invalid report", detail).on("report"));
             }
         }
-        give("validate", request, answer)
+        send_reports("validate", request, response)
     }
 
-    fn plan(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        give("plan", request, answer)
+    fn plan(&self, request: &Request, response: &mut Response) -> Outcome {
+        send_reports("plan", request, response)
     }
 
-    fn plan_delete(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        give("plan_delete", request, answer)
+    fn plan_delete(&self, request: &Request, response: &mut Response) -> Outcome {
+        send_reports("plan_delete", request, response)
     }
 
-    fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        give(if request.prior.is_null() { "create" } else { "update" }, request, answer)
+    fn apply(&self, request: &Request, response: &mut Response) -> Outcome {
+        send_reports(if request.prior.is_null() { "create" } else { "update" }, request, response)
     }
 
-    fn delete(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        give("delete", request, answer)
+    fn delete(&self, request: &Request, response: &mut Response) -> Outcome {
+        send_reports("delete", request, response)
     }
 
-    fn read(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        give("read", request, answer)
+    fn read(&self, request: &Request, response: &mut Response) -> Outcome {
+        send_reports("read", request, response)
     }
 }
 
@@ -83,10 +83,13 @@ fn path(report: &Value) -> Result<Path, Diagnostic> {
     })
 }
 
-fn give(moment: &str, request: &Request, answer: &mut Answer) -> Outcome {
+fn send_reports(moment: &str, request: &Request, response: &mut Response) -> Outcome {
     let mut failure = None;
     for report in reports(request).iter().filter(|report| report.str_attr("during") == Some(moment)) {
-        let Some(summary) = report.str_attr("summary").filter(|_| report.is_wholly_known()) else { continue };
+        if !report.is_wholly_known() {
+            continue;
+        }
+        let Some(summary) = report.str_attr("summary") else { continue };
         let flag = |name| report.attr(name) == Some(&Value::Bool(true));
         let severity = if flag("warning") { Severity::Warning } else { Severity::Error };
         let diagnostic = Diagnostic {
@@ -96,7 +99,7 @@ fn give(moment: &str, request: &Request, answer: &mut Answer) -> Outcome {
             path: path(report)?,
         };
         if flag("warning") || flag("partial") || failure.is_some() {
-            answer.diagnostics.push(diagnostic);
+            response.diagnostics.push(diagnostic);
         } else {
             failure = Some(diagnostic);
         }

@@ -1,9 +1,9 @@
-//! `corner_legacy`, which takes the liberties of the old SDK.
+//! `corner_legacy`, which breaks the rules of plan and apply as the old SDK does.
 
 use tfcorner_proto::value::Value;
 
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Kind, Outcome, Request, Schema};
+use crate::{Behaviour, Catalog, Kind, Outcome, Request, Response, Schema};
 
 pub fn add(catalog: &mut Catalog) {
     let schema = Schema::new([
@@ -19,21 +19,21 @@ pub fn add(catalog: &mut Catalog) {
 struct Legacy;
 
 impl Behaviour for Legacy {
-    fn plan(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        answer.legacy_type_system = !request.flag("strict");
+    fn plan(&self, request: &Request, response: &mut Response) -> Outcome {
+        response.legacy_type_system = !request.flag("strict");
         if let Some(name) = request.configured("name").as_str() {
-            answer.set("name", name.to_lowercase());
+            response.set("name", name.to_lowercase());
         }
         if request.configured("note").is_null() && *request.before("note") == Value::from("") {
-            answer.set("note", "");
+            response.set("note", "");
         }
         Ok(())
     }
 
-    fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        answer.legacy_type_system = !request.flag("strict");
-        if answer.get("note").is_null() {
-            answer.set("note", "");
+    fn apply(&self, request: &Request, response: &mut Response) -> Outcome {
+        response.legacy_type_system = !request.flag("strict");
+        if response.get("note").is_null() {
+            response.set("note", "");
         }
         Ok(())
     }

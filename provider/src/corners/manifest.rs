@@ -3,10 +3,11 @@
 use tfcorner_proto::value::{Path, Step, Type, Value, msgpack};
 
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Schema};
+use crate::{Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Response, Schema};
 
 /// The places in a manifest that name the object, and so cannot change.
-const NAMING: [&[&str]; 4] = [&["apiVersion"], &["kind"], &["metadata", "name"], &["metadata", "namespace"]];
+const IDENTIFYING_FIELDS: [&[&str]; 4] =
+    [&["apiVersion"], &["kind"], &["metadata", "name"], &["metadata", "namespace"]];
 
 pub fn add(catalog: &mut Catalog) {
     let schema = Schema::new([
@@ -38,7 +39,7 @@ pub fn add(catalog: &mut Catalog) {
 struct Manifest;
 
 impl Behaviour for Manifest {
-    fn validate(&self, request: &Request, _: &mut Answer) -> Outcome {
+    fn validate(&self, request: &Request, _: &mut Response) -> Outcome {
         match find(request.configured("manifest"), &["metadata", "name"]) {
             Some(Value::String(_) | Value::Unknown(..)) => Ok(()),
             _ => Err(Diagnostic::error("Invalid manifest", "A manifest is an object with a string at metadata.name.")
@@ -46,32 +47,38 @@ impl Behaviour for Manifest {
         }
     }
 
-    fn plan(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    fn plan(&self, request: &Request, response: &mut Response) -> Outcome {
         let (manifest, held) = (request.configured("manifest"), request.before("object"));
         let unknown = Value::unknown(Type::String);
         let kept = |name| find(held, &["metadata", name]).unwrap_or(&unknown);
-        let unchanged = served(manifest, kept("uid"), kept("resourceVersion"));
-        answer.set("object", if unchanged == *held { unchanged } else { served(manifest, kept("uid"), &unknown) });
+        let unchanged = with_server_metadata(manifest, kept("uid"), kept("resourceVersion"));
+        response.set(
+            "object",
+            if unchanged == *held { unchanged } else { with_server_metadata(manifest, kept("uid"), &unknown) },
+        );
 
         if !request.prior.is_null() {
-            let moved =
-                NAMING.into_iter().filter(|place| find(manifest, place) != find(request.before("manifest"), place));
-            answer.requires_replace.extend(moved.map(|place| shared_path(manifest, request.before("manifest"), place)));
+            let moved = IDENTIFYING_FIELDS
+                .into_iter()
+                .filter(|place| find(manifest, place) != find(request.before("manifest"), place));
+            response
+                .requires_replace
+                .extend(moved.map(|place| shared_path(manifest, request.before("manifest"), place)));
         }
         if request.flag("omit_type_wrapper") {
-            answer.raw = Some(without_wrapper(request.schema.ty(), &answer.value, manifest.ty())?);
+            response.raw = Some(without_wrapper(request.schema.ty(), &response.value, manifest.ty())?);
         }
         Ok(())
     }
 
-    fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    fn apply(&self, request: &Request, response: &mut Response) -> Outcome {
         let before = |name| find(request.before("object"), &["metadata", name]).and_then(Value::as_str);
-        let uid =
-            before("uid").map_or_else(|| format!("uid-{}", answer.get("id").as_str().unwrap_or_default()), Into::into);
+        let uid = before("uid")
+            .map_or_else(|| format!("uid-{}", response.get("id").as_str().unwrap_or_default()), Into::into);
         let version = before("resourceVersion").and_then(|version| version.parse::<u64>().ok()).unwrap_or(0);
         if request.planned.attr("object").is_some_and(|planned| !planned.is_wholly_known()) {
             let version = version.saturating_add(1).to_string();
-            answer.set("object", served(request.configured("manifest"), &uid.into(), &version.into()));
+            response.set("object", with_server_metadata(request.configured("manifest"), &uid.into(), &version.into()));
         }
         Ok(())
     }
@@ -85,7 +92,7 @@ fn find<'a>(value: &'a Value, place: &[&str]) -> Option<&'a Value> {
     }
 }
 
-/// The path to a place, as far as both manifests spell it alike. The engine looks it up in both.
+/// The path to a place, as far as it exists with the same kinds of step in both manifests. The engine looks it up in both.
 fn shared_path(mut new: &Value, mut old: &Value, place: &[&str]) -> Path {
     let mut path = vec![Step::Attribute("manifest".into())];
     for name in place {
@@ -101,8 +108,9 @@ fn shared_path(mut new: &Value, mut old: &Value, place: &[&str]) -> Path {
     Path(path)
 }
 
-/// The manifest with the server's metadata. What is unknown loses its type, which is about to grow.
-fn served(manifest: &Value, uid: &Value, version: &Value) -> Value {
+/// The manifest with the server's metadata. An unknown manifest or metadata is left untyped, since the server adds
+/// attributes to it.
+fn with_server_metadata(manifest: &Value, uid: &Value, version: &Value) -> Value {
     let Some(mut object) = manifest.entries().cloned() else {
         return Value::unknown(Type::Dynamic);
     };

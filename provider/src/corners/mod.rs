@@ -17,9 +17,21 @@ mod slow;
 mod thing;
 mod user;
 
+use std::sync::{Arc, LazyLock};
+
 use crate::Catalog;
 
-pub fn catalog() -> Catalog {
+/// The catalog of all corners, built once.
+pub static CATALOG: LazyLock<Arc<Catalog>> = LazyLock::new(|| Arc::new(catalog()));
+
+impl Catalog {
+    /// The built-in corners.
+    pub fn corner() -> Self {
+        Self::clone(&CATALOG)
+    }
+}
+
+fn catalog() -> Catalog {
     let mut catalog = Catalog { generates_config: true, ..Catalog::default() };
     for add in [
         action::add,

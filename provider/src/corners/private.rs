@@ -1,7 +1,7 @@
 //! `corner_private`, which shows what the engine does with private state.
 
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Kind, Outcome, Request, Schema};
+use crate::{Behaviour, Catalog, Kind, Outcome, Request, Response, Schema};
 
 pub fn add(catalog: &mut Catalog) {
     let schema = Schema::new([
@@ -15,22 +15,22 @@ pub fn add(catalog: &mut Catalog) {
 
 struct Private;
 
-fn note(word: &str, answer: &mut Answer) -> Outcome {
-    answer.private.extend(word.bytes().chain([b';']));
+fn append_private(word: &str, response: &mut Response) -> Outcome {
+    response.private.extend(word.bytes().chain([b';']));
     Ok(())
 }
 
 impl Behaviour for Private {
-    fn plan(&self, _: &Request, answer: &mut Answer) -> Outcome {
-        note("plan", answer)
+    fn plan(&self, _: &Request, response: &mut Response) -> Outcome {
+        append_private("plan", response)
     }
 
-    fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        answer.set("trail", &*String::from_utf8_lossy(&request.private));
-        note("apply", answer)
+    fn apply(&self, request: &Request, response: &mut Response) -> Outcome {
+        response.set("trail", &*String::from_utf8_lossy(&request.private));
+        append_private("apply", response)
     }
 
-    fn read(&self, _: &Request, answer: &mut Answer) -> Outcome {
-        note("read", answer)
+    fn read(&self, _: &Request, response: &mut Response) -> Outcome {
+        append_private("read", response)
     }
 }

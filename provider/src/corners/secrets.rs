@@ -6,7 +6,7 @@ use std::time::SystemTime;
 use tfcorner_proto::value::Value;
 
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Schema};
+use crate::{Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Response, Schema, Stored};
 
 pub fn add(catalog: &mut Catalog) {
     let schema = Schema::new([
@@ -21,7 +21,10 @@ pub fn add(catalog: &mut Catalog) {
         ("id", Node::id()),
         ("password", Node::string().write_only()),
         ("login", Node::block([("user", Node::string()), ("password", Node::string().write_only())]).list()),
-        ("revision", Node::number().describe("A change sends the passwords again; theirs alone is no change.")),
+        (
+            "revision",
+            Node::number().describe("A change sends the passwords again; a change of password alone plans nothing."),
+        ),
         ("received", Node::number().computed().describe("How many characters of password the last apply was sent.")),
     ]);
     catalog.add(
@@ -35,19 +38,19 @@ pub fn add(catalog: &mut Catalog) {
 struct Secret;
 
 impl Behaviour for Secret {
-    fn read(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    fn read(&self, request: &Request, response: &mut Response) -> Outcome {
         let name = request.configured("name").as_str().unwrap_or_default();
         if name == "missing" {
             return Err(Diagnostic::error("No such secret", "Give any other name.").on("name"));
         }
-        answer.set("value", format!("secret-of-{name}"));
-        answer.private = b"opened".into();
-        answer.renew_at = request.flag("renew").then(SystemTime::now);
+        response.set("value", format!("secret-of-{name}"));
+        response.private = b"opened".into();
+        response.renew_at = request.flag("renew").then(SystemTime::now);
         Ok(())
     }
 
-    fn renew(&self, _: &Request, answer: &mut Answer) -> Outcome {
-        answer.private = b"renewed".into();
+    fn renew(&self, _: &Request, response: &mut Response) -> Outcome {
+        response.private = b"renewed".into();
         Ok(())
     }
 }
@@ -55,22 +58,24 @@ impl Behaviour for Secret {
 struct Vault;
 
 impl Behaviour for Vault {
-    fn migrate(&self, request: &Request) -> Result<Option<Value>, Diagnostic> {
-        if request.stored.type_name != "corner_fallible" {
+    fn migrate(&self, request: &Request, stored: &Stored) -> Result<Option<Value>, Diagnostic> {
+        if stored.type_name != "corner_fallible" {
             return Ok(None);
         }
-        let old = request.stored.untyped()?;
+        let old = stored.untyped()?;
         let mut moved = request.schema.root().empty_object().entries().cloned().unwrap_or_default();
         for (to, from) in [("id", "id"), ("password", "key")] {
-            moved.extend(old.attr(from).map(|value| (to.into(), value.clone())));
+            if let Some(value) = old.attr(from) {
+                moved.insert(to.into(), value.clone());
+            }
         }
         Ok(Some(Value::Object(moved)))
     }
 
-    fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    fn apply(&self, request: &Request, response: &mut Response) -> Outcome {
         let holders = request.configured("login").elements().unwrap_or_default().iter().chain([&request.config]);
         let passwords = holders.filter_map(|holder| holder.str_attr("password"));
-        answer.set("received", passwords.flat_map(str::chars).map(|_| 1).sum::<i64>());
+        response.set("received", passwords.flat_map(str::chars).map(|_| 1).sum::<i64>());
         Ok(())
     }
 }

@@ -1,14 +1,14 @@
 //! The provider block, and the types that show how it was configured or defer because it was not.
 
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Deferral, Definition, Diagnostic, Kind, Outcome, Request, Schema};
+use crate::{Behaviour, Catalog, Deferral, Definition, Diagnostic, Kind, Outcome, Request, Response, Schema};
 
 pub fn add(catalog: &mut Catalog) {
     let block = Schema::new([
         ("label", Node::string().describe("Tells one configuration from another. It may be unknown, but not empty.")),
         ("token", Node::string().sensitive().describe("Any is accepted but `\"expired\"`.")),
     ]);
-    catalog.provider = Definition::new(block.describe("Nothing has to be configured."), Block);
+    catalog.provider = Definition::new(block.describe("Nothing has to be configured."), ProviderBlock);
 
     let schema =
         Schema::new([("label", Node::string().computed().describe("The `label` of its provider configuration."))]);
@@ -25,17 +25,17 @@ pub fn add(catalog: &mut Catalog) {
     catalog.add(Kind::Resource, "corner_deferred", schema.describe(about), Deferred);
 }
 
-struct Block;
+struct ProviderBlock;
 
-impl Behaviour for Block {
-    fn validate(&self, request: &Request, _: &mut Answer) -> Outcome {
+impl Behaviour for ProviderBlock {
+    fn validate(&self, request: &Request, _: &mut Response) -> Outcome {
         match request.configured("label").as_str() {
             Some("") => Err(Diagnostic::error("Empty label", "Give a label, or leave it out.").on("label")),
             _ => Ok(()),
         }
     }
 
-    fn configure(&self, request: &Request, _: &mut Answer) -> Outcome {
+    fn configure(&self, request: &Request, _: &mut Response) -> Outcome {
         match request.configured("token").as_str() {
             Some("expired") => Err(Diagnostic::error("Expired token", "Give any other token.").on("token")),
             _ => Ok(()),
@@ -46,27 +46,27 @@ impl Behaviour for Block {
 struct Settings;
 
 impl Behaviour for Settings {
-    fn plan(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        answer.set("label", request.setting("label").clone());
+    fn plan(&self, request: &Request, response: &mut Response) -> Outcome {
+        response.set("label", request.setting("label").clone());
         Ok(())
     }
 
-    fn read(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    fn read(&self, request: &Request, response: &mut Response) -> Outcome {
         if !request.prior.is_null() {
             return Ok(());
         }
         if request.setting("label").is_unknown() {
             return Err(Diagnostic::error("Provider not configured", "The provider's label is not known yet."));
         }
-        self.plan(request, answer)
+        self.plan(request, response)
     }
 }
 
 struct Deferred;
 
 impl Behaviour for Deferred {
-    fn plan(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        answer.deferred = if request.flag("defer") {
+    fn plan(&self, request: &Request, response: &mut Response) -> Outcome {
+        response.deferred = if request.flag("defer") {
             Some(Deferral::AbsentPrerequisite)
         } else if request.deferral_allowed && !request.provider_config.is_wholly_known() {
             Some(Deferral::ProviderConfigUnknown)

@@ -3,7 +3,7 @@
 use tfcorner_proto::value::Type;
 
 use crate::schema::{Form, Node};
-use crate::{Catalog, Kind, Plain, Schema};
+use crate::{Catalog, DefaultBehaviour, Kind, Schema};
 
 pub fn add(catalog: &mut Catalog) {
     let types = Schema::new([
@@ -20,17 +20,17 @@ pub fn add(catalog: &mut Catalog) {
         ("secret", Node::string().sensitive()),
     ]);
     let types = types.describe("An attribute of every type.");
-    catalog.add(Kind::Resource, "corner_types", types.clone(), Plain);
-    catalog.add(Kind::Data, "corner_types", types, Plain);
+    catalog.add(Kind::Resource, "corner_types", types.clone(), DefaultBehaviour);
+    catalog.add(Kind::Data, "corner_types", types, DefaultBehaviour);
 
     let group = Node::object(Form::Group, [("name", Node::string())]);
     let mut pair = Node::block([("name", Node::string())]).list();
     pair.max_items = 2;
     let blocks = Schema::new(nestings(Form::Block).into_iter().chain([("group", group), ("pair", pair)]));
-    catalog.add(Kind::Resource, "corner_blocks", blocks.describe("A block of every nesting mode."), Plain);
+    catalog.add(Kind::Resource, "corner_blocks", blocks.describe("A block of every nesting mode."), DefaultBehaviour);
 
     let nested = Schema::new(nestings(Form::Nested)).describe("A nested attribute of every nesting mode.");
-    catalog.add(Kind::Resource, "corner_nested", nested, Plain);
+    catalog.add(Kind::Resource, "corner_nested", nested, DefaultBehaviour);
 }
 
 fn nestings(form: Form) -> [(&'static str, Node); 5] {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::schema::Node;
-use crate::{Answer, Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Rpc, Schema};
+use crate::{Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Response, Rpc, Schema};
 
 const HOUR: u64 = 3_600_000;
 
@@ -20,17 +20,19 @@ struct Slow;
 
 impl Behaviour for Slow {
     fn duration(&self, request: &Request) -> Option<Duration> {
-        let milliseconds = request.count("milliseconds", HOUR).ok()??;
-        (request.rpc == Rpc::ApplyResourceChange).then(|| Duration::from_millis(milliseconds))
+        if request.rpc != Rpc::ApplyResourceChange {
+            return None;
+        }
+        request.count("milliseconds", HOUR).ok()?.map(Duration::from_millis)
     }
 
-    fn validate(&self, request: &Request, _: &mut Answer) -> Outcome {
+    fn validate(&self, request: &Request, _: &mut Response) -> Outcome {
         request.count("milliseconds", HOUR).map(drop)
     }
 
-    fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    fn apply(&self, request: &Request, response: &mut Response) -> Outcome {
         if request.stopped {
-            answer.diagnostics.push(Diagnostic::error("Stopped", "The object exists, but was not finished."));
+            response.diagnostics.push(Diagnostic::error("Stopped", "The object exists, but was not finished."));
         }
         Ok(())
     }

@@ -25,19 +25,22 @@ struct File<P> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(bound(deserialize = "S: Deserialize<'de>"))]
 pub struct Provider<S = Schema> {
+    /// The schema of the `provider` block.
     pub provider: Option<S>,
+    /// The managed resources, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub resource_schemas: BTreeMap<String, S>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub data_source_schemas: BTreeMap<String, S>,
+    pub(crate) data_source_schemas: BTreeMap<String, S>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub ephemeral_resource_schemas: BTreeMap<String, S>,
+    pub(crate) ephemeral_resource_schemas: BTreeMap<String, S>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub list_resource_schemas: BTreeMap<String, S>,
+    pub(crate) list_resource_schemas: BTreeMap<String, S>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub action_schemas: BTreeMap<String, S>,
+    pub(crate) action_schemas: BTreeMap<String, S>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub resource_identity_schemas: BTreeMap<String, IdentitySchema>,
+    pub(crate) resource_identity_schemas: BTreeMap<String, IdentitySchema>,
+    /// The functions, by name.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub functions: BTreeMap<String, Signature>,
 }
@@ -46,31 +49,42 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
 }
 
-/// Structs whose fields are left out of the file when they say nothing.
+/// Structs whose fields are left out of the file when they have their default value.
 macro_rules! sparse {
-    ($(struct $name:ident { $($(#[$more:meta])* $field:ident: $ty:ty),* $(,)? })*) => {$(
+    ($($(#[$doc:meta])* struct $name:ident { $($(#[$more:meta])* $field:ident: $ty:ty),* $(,)? })*) => {$(
+        $(#[$doc])*
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
         #[serde(default)]
-        pub struct $name { $($(#[$more])* #[serde(skip_serializing_if = "is_default")] pub $field: $ty),* }
+        pub struct $name { $($(#[$more])* #[serde(skip_serializing_if = "is_default")] pub(crate) $field: $ty),* }
     )*};
 }
 
 sparse! {
+    /// The schema of one type, or of the provider block.
     struct Schema { version: i64, block: Block }
+    /// The attributes and nested blocks of a block.
     struct Block { attributes: BTreeMap<String, Attribute>, block_types: BTreeMap<String, NestedBlock>, deprecated: bool }
+    /// A block inside another.
     struct NestedBlock { nesting_mode: Option<Nesting>, block: Block, min_items: u32, max_items: u32 }
+    /// The attributes inside a nested attribute.
     struct NestedType { nesting_mode: Option<Nesting>, attributes: BTreeMap<String, Attribute> }
+    /// An attribute, which has either a type or a nested type.
     struct Attribute {
         #[serde(rename = "type")] ty: Option<Type>, nested_type: Option<NestedType>,
         required: bool, optional: bool, computed: bool, sensitive: bool, write_only: bool, deprecated: bool,
     }
+    /// The schema of a resource identity.
     struct IdentitySchema { version: i64, attributes: BTreeMap<String, IdentityAttribute> }
+    /// One attribute of an identity.
     struct IdentityAttribute { #[serde(rename = "type")] ty: Option<Type>, required_for_import: bool, optional_for_import: bool }
+    /// The signature of a provider function.
     struct Signature { return_type: Option<Type>, parameters: Vec<Argument>, variadic_parameter: Option<Argument> }
+    /// One parameter of a function.
     struct Argument { name: String, #[serde(rename = "type")] ty: Option<Type>, is_nullable: bool }
 }
 
 impl<S> Provider<S> {
+    /// The schemas of each kind of type, by name.
     pub fn kinds(&self) -> [(Kind, &BTreeMap<String, S>); 5] {
         [
             (Kind::Resource, &self.resource_schemas),
@@ -113,7 +127,7 @@ pub struct Dump {
 }
 
 impl Dump {
-    /// `text` has no byte-order mark.
+    /// Indexes the text of a schema file, which must have no byte-order mark.
     pub fn new(text: String) -> Result<Self, String> {
         let file: File<Provider<&RawValue>> = json::parse(text.as_bytes()).map_err(|error| error.to_string())?;
         if !file.format_version.starts_with(['0', '1']) {
@@ -146,7 +160,7 @@ impl Provider {
     /// The text of a schema file that holds this provider alone.
     pub fn to_file(&self, address: &str) -> String {
         let file = File { format_version: "1.0".to_owned(), provider_schemas: [(address.to_owned(), self)].into() };
-        // Indented it can be read and diffed, but the whole of a large provider would grow past what a stand-in takes.
+        // Indented text is easier to read and diff, but a large provider would then exceed the size limit of a stand-in.
         const LARGEST_INDENTED: usize = 1 << 20;
         let compact = serde_json::to_string(&file).expect("a schema holds only plain data");
         if compact.len() > LARGEST_INDENTED {
@@ -165,8 +179,10 @@ impl Provider {
                 let root = schema.block.member(Nesting::Single);
                 let mut root = root.map_err(|why| format!("in {kind} `{name}`, {why}"))?;
                 root.visit(&|member| guess_rules(kind, member));
-                root.members.iter_mut().for_each(|(name, member)| guess_value(name, member));
-                let identity = self.resource_identity_schemas.get(name).filter(|_| kind == Kind::Resource);
+                for (name, member) in &mut root.members {
+                    guess_value(name, member);
+                }
+                let identity = if kind == Kind::Resource { self.resource_identity_schemas.get(name) } else { None };
                 let identity = identity.map(IdentitySchema::identity);
                 declaration.add(
                     kind,

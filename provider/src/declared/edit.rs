@@ -7,11 +7,11 @@ use tfcorner_proto::value::{Error, Path, Step, Type, Value};
 use crate::members;
 use crate::schema::{Node, Shape};
 
-/// Values by the place at which they go. The empty path is the whole.
+/// Values, each with the path at which to put it. The empty path is the whole object.
 pub type Edits = Vec<(Path, Value)>;
 
 /// The node one step down, also inside an attribute's type.
-fn below<'a>(node: &'a Node, step: &Step) -> Option<Cow<'a, Node>> {
+fn child_node<'a>(node: &'a Node, step: &Step) -> Option<Cow<'a, Node>> {
     let ty = match (node.ty(), step) {
         (Type::List(_) | Type::Set(_), Step::Attribute(_) | Step::Key(_)) | (Type::Map(_), Step::Index(_)) => None,
         _ if !matches!(node.shape(), Shape::Leaf) => return node.child(step).map(Cow::Borrowed),
@@ -27,18 +27,18 @@ fn below<'a>(node: &'a Node, step: &Step) -> Option<Cow<'a, Node>> {
 pub fn node_at(node: &Node, path: &[Step]) -> Option<Node> {
     match path {
         [] => Some(node.clone()),
-        [step, rest @ ..] => node_at(&*below(node, step)?, rest),
+        [step, rest @ ..] => node_at(&*child_node(node, step)?, rest),
     }
 }
 
 /// `value` in the node's type. The attributes that it leaves out are unset.
 pub fn fitted(node: &Node, value: &Value) -> Result<Value, Error> {
-    completed(node, value).convert(node.ty())
+    with_absent_attributes(node, value).convert(node.ty())
 }
 
-fn completed(node: &Node, value: &Value) -> Value {
-    let mut value = members::map(value, |step, member| match below(node, &step) {
-        Some(child) => completed(&child, member),
+fn with_absent_attributes(node: &Node, value: &Value) -> Value {
+    let mut value = members::map(value, |step, member| match child_node(node, &step) {
+        Some(child) => with_absent_attributes(&child, member),
         None => member.clone(),
     });
     if let (Value::Object(entries), Type::Object(types)) = (&mut value, node.ty()) {
@@ -52,21 +52,30 @@ fn completed(node: &Node, value: &Value) -> Value {
 
 /// Makes each edit that `value` has a place for, and says whether that was all of them. A value
 /// that does not fit goes in as it is.
-pub fn set(node: &Node, value: &mut Value, edits: &[(Path, Value)]) -> bool {
-    let made = edits.iter().filter(|(path, new)| {
-        let Some(place) = node_at(node, &path.0) else { return false };
-        put(value, &path.0, Some(fitted(&place, new).unwrap_or_else(|_| completed(&place, new))))
-    });
-    made.count() == edits.len()
+pub(crate) fn set(node: &Node, value: &mut Value, edits: &[(Path, Value)]) -> bool {
+    let mut all_made = true;
+    for (path, new) in edits {
+        all_made &= match node_at(node, &path.0) {
+            Some(target) => {
+                put(value, &path.0, Some(fitted(&target, new).unwrap_or_else(|_| with_absent_attributes(&target, new))))
+            }
+            None => false,
+        };
+    }
+    all_made
 }
 
 /// Takes out what is at `path`, and says whether anything was there.
-pub fn remove(value: &mut Value, path: &Path) -> bool {
+pub(crate) fn remove(value: &mut Value, path: &Path) -> bool {
     put(value, &path.0, None)
 }
 
 fn put(value: &mut Value, path: &[Step], new: Option<Value>) -> bool {
-    let [step, rest @ ..] = path else { return new.map(|new| *value = new).is_some() };
+    let [step, rest @ ..] = path else {
+        let Some(new) = new else { return false };
+        *value = new;
+        return true;
+    };
     let done = match (&mut *value, step, rest, new) {
         (Value::Map(_, entries) | Value::Object(entries), Step::Attribute(name) | Step::Key(name), [], new) => {
             match new {
@@ -91,7 +100,7 @@ fn put(value: &mut Value, path: &[Step], new: Option<Value>) -> bool {
 }
 
 /// Whether `object` has each of these values, once they are converted to the types that it has.
-pub fn has_all(object: &Value, wanted: &[(Path, Value)]) -> bool {
+pub(crate) fn has_all(object: &Value, wanted: &[(Path, Value)]) -> bool {
     let has = |(path, wanted): &(Path, Value)| {
         object.at(path).is_some_and(|found| wanted.convert(&found.ty()).is_ok_and(|wanted| wanted == *found))
     };
@@ -100,13 +109,13 @@ pub fn has_all(object: &Value, wanted: &[(Path, Value)]) -> bool {
 
 /// A value and a type by which it can be encoded, which is `ty` wherever the value fits that.
 /// The wire does not tell a list from a tuple, or a map from an object.
-pub fn loosened(value: &Value, ty: &Type) -> (Value, Type) {
+pub(crate) fn loosened(value: &Value, ty: &Type) -> (Value, Type) {
     if value.conforms(ty).is_ok() {
         return (value.clone(), ty.clone());
     }
     let node = Node::of(ty.clone());
     let parts = members::of(value).into_iter().map(|(step, member)| {
-        let wanted = below(&node, &step).filter(|_| *ty != Type::Dynamic);
+        let wanted = if *ty == Type::Dynamic { None } else { child_node(&node, &step) };
         loosened(member, &wanted.map_or_else(|| member.ty(), |node| node.ty().clone()))
     });
     let (values, types): (Vec<_>, Vec<_>) = parts.unzip();

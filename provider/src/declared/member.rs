@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use tfcorner_proto::value::{Type, Value};
 
 use super::edit;
-use crate::custom::CustomType;
-use crate::plan::Modifier;
+use crate::custom_type::CustomType;
+use crate::modifier::Modifier;
 use crate::schema::{Collection, Form, Node, Presence};
 
 /// An attribute with a type, an attribute with nested attributes, or a block.
@@ -17,35 +17,56 @@ use crate::schema::{Collection, Form, Node, Presence};
 pub struct Member {
     /// `None` for a nested attribute or a block.
     pub ty: Option<Type>,
+    /// Whether it is a block, and not an attribute.
     pub is_block: bool,
+    /// How the objects of a block or nested attribute are collected.
     pub nesting: Nesting,
+    /// The attributes and blocks inside it.
     pub members: BTreeMap<String, Member>,
+    /// Whether the configuration must set it.
     pub required: bool,
+    /// Whether the configuration may set it.
     pub optional: bool,
+    /// Whether the provider sets it when the configuration does not.
     pub computed: bool,
+    /// Whether the engine hides its value.
     pub sensitive: bool,
+    /// Whether its value is kept out of plan and state.
     pub write_only: bool,
+    /// The warning for a configuration that sets it.
     pub deprecated: Option<String>,
+    /// The fewest blocks allowed.
     pub min_items: u32,
+    /// The most blocks allowed; 0 for no limit.
     pub max_items: u32,
+    /// The name of its [`CustomType`].
     pub custom_type: Option<String>,
+    /// What is planned when the configuration is null.
     pub default: Option<Value>,
-    /// What is planned when nothing is configured: a value, or an unknown with its promises.
+    /// What is planned when nothing is configured: a value, or an unknown with its refinement.
     pub planned: Option<Value>,
     /// What an unknown turns out to be.
     pub applied: Option<Value>,
+    /// Whether an update keeps the prior value instead of computing a new one.
     pub use_state_for_unknown: bool,
+    /// Which changes to it replace the resource.
     pub requires_replace: Replace,
 }
 
+/// The nesting mode of a block or nested attribute.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Nesting {
+    /// One object, or null.
     #[default]
     Single,
+    /// A list of objects.
     List,
+    /// A set of objects.
     Set,
+    /// A map of objects.
     Map,
+    /// One block that is never null.
     Group,
 }
 
@@ -53,10 +74,14 @@ pub enum Nesting {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Replace {
+    /// None.
     #[default]
     Never,
+    /// Any change.
     Always,
+    /// A change after which the configuration sets the value.
     IfConfigured,
+    /// A change after which the configuration does not set the value.
     IfRemoved,
 }
 
@@ -66,6 +91,7 @@ impl Member {
         Self { ty: Some(ty), optional: true, ..Self::default() }
     }
 
+    /// A block that holds `members`.
     pub fn block(nesting: Nesting, members: BTreeMap<String, Self>) -> Self {
         Self { is_block: true, nesting, members, ..Self::default() }
     }
@@ -81,15 +107,15 @@ impl Member {
         self.members.values_mut().for_each(|member| member.visit(change));
     }
 
-    fn holds(&self, wanted: &impl Fn(&Self) -> bool) -> bool {
-        self.members.values().any(|member| wanted(member) || member.holds(wanted))
+    fn has_descendant(&self, wanted: &impl Fn(&Self) -> bool) -> bool {
+        self.members.values().any(|member| wanted(member) || member.has_descendant(wanted))
     }
 
     /// Why an engine would refuse a schema with this member, or why a rule of it could never act.
-    /// Those beneath it are taken to be sound.
+    /// It assumes that its own members have been checked already.
     pub fn flaw(&self) -> Option<String> {
         let computed = self.computed || self.default.is_some();
-        let in_set = |wanted: fn(&Self) -> bool| self.nesting == Nesting::Set && self.holds(&wanted);
+        let in_set = |wanted: fn(&Self) -> bool| self.nesting == Nesting::Set && self.has_descendant(&wanted);
         let rules = [
             (self.ty.is_some() && !self.members.is_empty(), "an attribute has a `type` or nested attributes, not both"),
             (self.ty.is_none() && !self.is_block && self.members.is_empty(), "a nested attribute needs attributes"),
@@ -126,11 +152,13 @@ impl Member {
             ),
             (in_set(|member| member.write_only), "a set cannot hold a write-only attribute"),
         ];
-        let broken = rules.into_iter().find_map(|(broken, rule)| broken.then(|| rule.to_owned()));
-        broken.or_else(|| self.node().err())
+        match rules.into_iter().find(|(broken, _)| *broken) {
+            Some((_, rule)) => Some(rule.to_owned()),
+            None => self.node().err(),
+        }
     }
 
-    /// Fails if a value does not fit its type.
+    /// The schema node for this member. Fails if a value does not fit its type.
     pub fn node(&self) -> Result<Node, String> {
         let mut node = self.bare_node()?;
         node.presence = match (self.required, self.optional, self.computed && !self.is_block) {
@@ -156,16 +184,18 @@ impl Member {
             node = node.default(default);
         }
         match planned {
-            Some(Value::Unknown(_, promise)) => node.promise = Some(promise),
+            Some(Value::Unknown(_, refinement)) => node.refinement = Some(refinement),
             Some(value) => node.modifiers.push(Modifier::Set(value)),
             None => {}
         }
-        node.modifiers.extend(self.use_state_for_unknown.then_some(Modifier::UseStateForUnknown));
+        if self.use_state_for_unknown {
+            node.modifiers.push(Modifier::UseStateForUnknown);
+        }
         node.modifiers.extend(match self.requires_replace {
             Replace::Never => None,
             Replace::Always => Some(Modifier::RequiresReplace),
-            Replace::IfConfigured => Some(Modifier::RequiresReplaceIf(Arc::new(|site| !site.config.is_null()))),
-            Replace::IfRemoved => Some(Modifier::RequiresReplaceIf(Arc::new(|site| site.config.is_null()))),
+            Replace::IfConfigured => Some(Modifier::RequiresReplaceIf(Arc::new(|context| !context.config.is_null()))),
+            Replace::IfRemoved => Some(Modifier::RequiresReplaceIf(Arc::new(|context| context.config.is_null()))),
         });
         Ok(node)
     }

@@ -18,14 +18,14 @@ fn seeded() -> ProptestConfig {
 }
 
 fn any_value() -> impl Strategy<Value = Value> {
-    let promised =
+    let refined =
         |prefix: String| Value::refined(Type::String, Refinement { prefix: Some(prefix.into()), ..Default::default() });
     let leaf = prop_oneof![
         Just(Value::Null(Type::Dynamic)),
         any::<bool>().prop_map(Value::from),
         any::<i64>().prop_map(Value::from),
         "\\PC{0,4}".prop_map(Value::from),
-        "[a-z]{1,3}".prop_map(promised),
+        "[a-z]{1,3}".prop_map(refined),
     ];
     leaf.prop_recursive(3, 12, 3, |inner| {
         prop_oneof![
@@ -99,7 +99,7 @@ fn an_edit_fills_in_what_is_left_out_and_tells_when_it_has_no_place() {
 
 #[test]
 fn a_wrong_dynamic_resources_file_is_refused_by_name() {
-    for (text, said) in [
+    for (text, message) in [
         (r#"{"t":{"attributes":{"id":{"type":"string"}}}}"#, "cannot describe `id`"),
         (r#"{"t":{"attributes":{"a":{"type":"string","optinal":true}}}}"#, "unknown field `optinal`"),
         (r#"{"t":{"attributes":{"a":{"type":"list"}}}}"#, "in `t`, in `a`, `list` must describe"),
@@ -107,6 +107,6 @@ fn a_wrong_dynamic_resources_file_is_refused_by_name() {
         (r#"{"t":{"attributes":{"a":{"type":"number","computed":true,"value":{"list":[]}}}}}"#, "does not fit"),
     ] {
         let error = mock::declaration(Some(text.as_bytes()), &|_| false).unwrap_err();
-        assert!(error.contains(said), "{error}");
+        assert!(error.contains(message), "{error}");
     }
 }

@@ -1,22 +1,22 @@
 //! The one walker that plans every node: defaults, unknown marking, modifiers and replacement.
 //!
 //! It works from the configuration and the prior state. The engine's proposed state pairs set
-//! elements without knowing their defaults, so a plan built on it would never settle.
+//! elements without knowing their defaults, so a plan built on it would show a change every time.
 
-mod conformed;
-mod modifier;
-mod pair;
+mod prior;
 mod replace;
 #[cfg(test)]
 mod tests;
+mod type_check;
 
 use std::collections::BTreeSet;
 
-use tfcorner_proto::value::{Path, Step, Value};
+use tfcorner_proto::value::{Path, Value};
 
-use self::conformed::Conformed;
-pub use self::modifier::{Change, Modifier, Site};
+use self::prior::{Source, descend, source, without_recomputing};
+use self::type_check::TypeChecked;
 use crate::Diagnostic;
+use crate::modifier::{Change, Context, Modifier};
 use crate::schema::Node;
 
 /// The outcome of planning a create or an update.
@@ -34,7 +34,7 @@ pub fn plan(root: &Node, config: &Value, prior: &Value) -> Result<Plan, Diagnost
     let mut walker = Walker {
         resource: config,
         exists: prior.is_some(),
-        recompute: prior.is_none_or(|prior| settle(root, config, Some(prior)) != *prior),
+        recompute: prior.is_none_or(|prior| without_recomputing(root, config, Some(prior)) != *prior),
         path: Path(Vec::new()),
         set_depth: None,
         requires_replace: BTreeSet::new(),
@@ -45,46 +45,6 @@ pub fn plan(root: &Node, config: &Value, prior: &Value) -> Result<Plan, Diagnost
         Some(error) => Err(error),
         None => Ok(Plan { planned, requires_replace: walker.requires_replace.into_iter().collect() }),
     }
-}
-
-/// What the node would be if the provider computed nothing anew.
-fn settle(node: &Node, config: &Value, prior: Option<&Value>) -> Value {
-    match source(node, config) {
-        Source::Fixed(value) => value,
-        Source::Provider => prior.unwrap_or(config).clone(),
-        Source::Config => descend(node, config, prior, |_, child, config, prior| match prior {
-            // It was claimed because it settles. Doing that again would double the work at each nested set.
-            Some(claimed) if node.is_set() => claimed.clone(),
-            _ => settle(child, config, prior),
-        }),
-    }
-}
-
-/// Where a node's planned value comes from.
-enum Source {
-    Fixed(Value),
-    Provider,
-    Config,
-}
-
-fn source(node: &Node, config: &Value) -> Source {
-    match &node.default {
-        _ if node.write_only => Source::Fixed(Value::Null(node.ty().clone())),
-        Some(default) if config.is_null() => Source::Fixed(default.as_ref().clone()),
-        None if config.is_null() && node.is_computed() => Source::Provider,
-        _ => Source::Config,
-    }
-}
-
-/// Rebuilds `config` from what `visit` makes of each member and its prior value.
-fn descend(
-    node: &Node,
-    config: &Value,
-    prior: Option<&Value>,
-    mut visit: impl FnMut(Step, &Node, &Value, Option<&Value>) -> Value,
-) -> Value {
-    let mut priors = pair::claims(node, config, prior).into_iter();
-    node.map(config, |step, child, member| visit(step, child, member, priors.next().flatten()))
 }
 
 struct Walker<'a> {
@@ -106,11 +66,13 @@ impl Walker<'_> {
             (Source::Fixed(value), _) => value,
             (Source::Provider, Some(prior)) if !self.recompute => prior.clone(),
             (Source::Provider, _) => {
-                Value::refined(node.ty().clone(), node.promise.as_deref().cloned().unwrap_or_default())
+                Value::refined(node.ty().clone(), node.refinement.as_deref().cloned().unwrap_or_default())
             }
             (Source::Config, _) => {
                 let outer = self.set_depth;
-                self.set_depth = outer.or(node.is_set().then_some(self.path.0.len()));
+                if outer.is_none() && node.is_set() {
+                    self.set_depth = Some(self.path.0.len());
+                }
                 let planned = descend(node, config, prior, |step, child, config, prior| {
                     self.path.0.push(step);
                     let planned = self.walk(child, config, prior);
@@ -142,30 +104,30 @@ impl Walker<'_> {
         planned: Value,
     ) -> Result<Value, Diagnostic> {
         let differs = |value: &Value| prior.map_or(!value.is_null(), |prior| prior != value);
-        let mut changed = self.exists && differs(&settle(node, config, prior));
-        let mut planned = Conformed::admit(node, planned)?;
+        let mut changed = self.exists && differs(&without_recomputing(node, config, prior));
+        let mut planned = TypeChecked::check(node, planned)?;
         for modifier in &node.modifiers {
             // A changed set element has no prior value, so the set as a whole decides this one.
             if self.set_depth.is_some() && matches!(modifier, Modifier::RequiresReplace) {
                 continue;
             }
-            let site =
-                Site { path: &self.path, resource: self.resource, config, prior, planned: planned.value(), changed };
-            match modifier.run(&site) {
+            let context =
+                Context { path: &self.path, resource: self.resource, config, prior, planned: planned.value(), changed };
+            match modifier.run(&context) {
                 Change::Keep => {}
                 Change::Set(value) => {
                     if value != *planned.value() {
                         changed = self.exists && differs(&value);
                     }
-                    planned = Conformed::admit(node, value)?;
+                    planned = TypeChecked::check(node, value)?;
                 }
                 Change::Replace => {
                     self.requires_replace.insert(self.reachable_path());
                 }
-                Change::LoseType => planned = Conformed::admit_base(node, planned.value().clone())?,
+                Change::LoseType => planned = TypeChecked::check_base(node, planned.value().clone())?,
             }
         }
-        planned.place(node)
+        planned.into_planned(node)
     }
 
     fn reachable_path(&self) -> Path {

@@ -5,28 +5,29 @@ use std::collections::BTreeSet;
 
 use tfcorner_proto::value::{Step, Value};
 
-use super::Modifier;
+use super::prior::without_recomputing;
+use crate::modifier::Modifier;
 use crate::schema::Node;
 
 /// Whether the members of this node, which is not inside a set, force replacement in either way.
 pub fn by_members(node: &Node, config: &Value, prior: Option<&Value>) -> bool {
     if node.is_set() {
-        let forcing = |value: Option<&Value>| {
+        let replacing_part = |value: Option<&Value>| {
             let elements = value.map(|value| node.members(value)).unwrap_or_default().into_iter();
-            elements.filter_map(|(_, element, value)| forcing(element, value)).collect::<BTreeSet<_>>()
+            elements.filter_map(|(_, element, value)| replacing_part(element, value)).collect::<BTreeSet<_>>()
         };
         if config.is_unknown() {
-            return !forcing(prior).is_empty();
+            return !replacing_part(prior).is_empty();
         }
-        return forcing(Some(&super::settle(node, config, prior))) != forcing(prior);
+        return replacing_part(Some(&without_recomputing(node, config, prior))) != replacing_part(prior);
     }
     let members = prior.map(|prior| node.members(prior)).unwrap_or_default();
     let gone = |step: &Step| config.member(step).is_none();
-    members.iter().any(|(step, child, value)| gone(step) && forcing(child, value).is_some())
+    members.iter().any(|(step, child, value)| gone(step) && replacing_part(child, value).is_some())
 }
 
 /// The part of `value` that forces replacement, if any of that is set.
-fn forcing(node: &Node, value: &Value) -> Option<Value> {
+fn replacing_part(node: &Node, value: &Value) -> Option<Value> {
     if node.modifiers.iter().any(|modifier| matches!(modifier, Modifier::RequiresReplace)) {
         return (*value != node.absent()).then(|| value.clone());
     }
@@ -36,7 +37,7 @@ fn forcing(node: &Node, value: &Value) -> Option<Value> {
             Step::Index(_) if node.is_set() => String::new(),
             Step::Index(index) => index.to_string(),
         };
-        Some(Value::Tuple(vec![name.into(), forcing(child, member)?]))
+        Some(Value::Tuple(vec![name.into(), replacing_part(child, member)?]))
     });
     let parts: BTreeSet<_> = parts.collect();
     (!parts.is_empty()).then(|| Value::Tuple(parts.into_iter().collect()))

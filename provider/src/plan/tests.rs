@@ -6,11 +6,12 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tfcorner_proto::value::{Refinement, Value, json};
 
-use super::{Change, Modifier, plan};
+use super::plan;
 use crate::computed::{Seed, fill};
 use crate::custom::{Caseless, Custom, Json};
+use crate::modifier::{Change, Modifier};
 use crate::schema::Node;
-use crate::semantic::keep_spelling;
+use crate::semantic_equality::preserve_old;
 
 fn value(node: &Node, text: &str) -> Value {
     json::decode(text.as_bytes(), node.ty()).unwrap()
@@ -74,7 +75,8 @@ fn a_set_element_is_replaced_only_for_the_member_that_forces_it() {
 
 #[test]
 fn each_modifier_sees_the_one_before() {
-    let shout = Modifier::With(Arc::new(|site| Change::Set(site.planned.as_str().unwrap().to_uppercase().into())));
+    let shout =
+        Modifier::With(Arc::new(|context| Change::Set(context.planned.as_str().unwrap().to_uppercase().into())));
     let root = Node::block([("a", Node::string().computed().modify(Modifier::Set("x".into())).modify(shout))]);
     assert_eq!(planned(&root, "{}", "null").0, r#"{ a = "X" }"#);
 }
@@ -95,12 +97,12 @@ fn what_a_node_does_not_admit_is_an_error_at_its_path() {
 }
 
 #[test]
-fn invented_values_keep_their_promises() {
+fn invented_values_honour_their_refinements() {
     let bound = |text: &str| Some(tfcorner_proto::value::Bound { value: text.parse().unwrap(), inclusive: false });
     for (min, max) in [("5", "10"), ("0.1", "0.2"), ("-3", "-2"), ("1e30", "1e31")] {
-        let promise = Refinement { min: bound(min), max: bound(max), ..Refinement::default() };
+        let refinement = Refinement { min: bound(min), max: bound(max), ..Refinement::default() };
         let node = Node::number();
-        let invented = fill(&node, &Value::refined(node.ty().clone(), promise), Seed::of(""));
+        let invented = fill(&node, &Value::refined(node.ty().clone(), refinement), Seed::of(""));
         let number = invented.as_number().unwrap();
         assert!(bound(min).unwrap().value < *number && *number < bound(max).unwrap().value, "{number} in {min}..{max}");
     }
@@ -151,10 +153,10 @@ proptest! {
     }
 
     #[test]
-    fn a_respelling_of_nested_sets_is_no_change(config in any_routes()) {
+    fn normalising_nested_sets_is_no_change(config in any_routes()) {
         let root = routes();
         let planned = plan(&root, &value(&root, &config), &value(&root, "null")).unwrap().planned;
         let state = fill(&root, &planned, Seed::of(""));
-        prop_assert_eq!(keep_spelling(&root, &state, &root.respell(&state)), state);
+        prop_assert_eq!(preserve_old(&root, &state, &root.normalise(&state)), state);
     }
 }

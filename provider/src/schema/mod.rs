@@ -1,28 +1,31 @@
 //! Schemas: a tree of [`Node`]s, with a version and perhaps an identity.
 
 mod node;
+mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tfcorner_proto::value::{Path, Step, Type, Value};
+use tfcorner_proto::value::{Path, Type, Value};
 
-pub use node::{Collection, Form, Node, Presence, Shape};
-
-use crate::custom::CustomType;
-use crate::members;
+pub use self::node::Node;
+pub(crate) use self::node::{Collection, Form, Presence, Shape};
+pub(crate) use self::walk::Cursor;
 
 /// The schema of one type, or of the provider block.
 #[derive(Clone)]
 pub struct Schema {
     root: Node,
-    pub version: i64,
+    pub(crate) version: i64,
+    /// The resource identity, if the type has one.
     pub identity: Option<Identity>,
 }
 
-/// The attributes that name a remote object. Each takes the value of its namesake in the state.
+/// The attributes that name a remote object. Each takes the value of the state's attribute of the same name.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
 pub struct Identity {
+    /// The version of the identity schema.
     pub version: i64,
+    /// The type of each attribute.
     pub attributes: BTreeMap<String, Type>,
     /// The attributes that an import may leave out.
     pub optional: BTreeSet<String>,
@@ -30,11 +33,12 @@ pub struct Identity {
 
 impl Identity {
     /// An identity at version 0 whose attributes are all required strings.
-    pub fn of(names: &[&str]) -> Self {
+    pub(crate) fn of(names: &[&str]) -> Self {
         let attributes = names.iter().map(|name| (name.to_string(), Type::String)).collect();
         Self { version: 0, attributes, optional: BTreeSet::new() }
     }
 
+    /// The object type of an identity.
     pub fn ty(&self) -> Type {
         Type::object(self.attributes.clone())
     }
@@ -48,30 +52,31 @@ impl From<Node> for Schema {
 }
 
 impl Schema {
-    pub fn new<S: Into<String>>(members: impl IntoIterator<Item = (S, Node)>) -> Self {
+    pub(crate) fn new<S: Into<String>>(members: impl IntoIterator<Item = (S, Node)>) -> Self {
         Node::block(members).into()
     }
 
     #[must_use]
-    pub fn describe(self, description: &str) -> Self {
+    pub(crate) fn describe(self, description: &str) -> Self {
         Self { root: self.root.describe(description), ..self }
     }
 
     #[must_use]
-    pub fn deprecated(self, message: &str) -> Self {
+    pub(crate) fn deprecated(self, message: &str) -> Self {
         Self { root: self.root.deprecated(message), ..self }
     }
 
     #[must_use]
-    pub fn version(self, version: i64) -> Self {
+    pub(crate) fn version(self, version: i64) -> Self {
         Self { version, ..self }
     }
 
     #[must_use]
-    pub fn identity(self, identity: Identity) -> Self {
+    pub(crate) fn identity(self, identity: Identity) -> Self {
         Self { identity: Some(identity), ..self }
     }
 
+    /// The top-level block.
     pub fn root(&self) -> &Node {
         &self.root
     }
@@ -88,78 +93,13 @@ impl Schema {
     }
 
     /// The places in `value` that hold something sensitive or write-only.
-    pub fn secret_paths(&self, value: &Value) -> BTreeSet<Path> {
+    pub(crate) fn secret_paths(&self, value: &Value) -> BTreeSet<Path> {
         self.paths_where(value, &|node, value| (node.sensitive || node.write_only) && !value.is_null())
     }
 
     fn paths_where(&self, value: &Value, wanted: &dyn Fn(&Node, &Value) -> bool) -> BTreeSet<Path> {
         let mut found = Vec::new();
-        collect(&self.root, value, Path(Vec::new()), wanted, &mut found);
+        walk::collect(&self.root, value, Path(Vec::new()), wanted, &mut found);
         found.into_iter().collect()
-    }
-}
-
-/// A place in a value, with the innermost custom type that covers it.
-#[derive(Clone, Copy)]
-pub(crate) struct Place<'a> {
-    /// `None` inside a leaf.
-    pub node: Option<&'a Node>,
-    pub custom: Option<CustomType>,
-}
-
-impl<'a> Place<'a> {
-    pub fn of(node: &'a Node) -> Self {
-        Self { node: Some(node), custom: node.custom }
-    }
-
-    pub fn child(self, step: &Step) -> Self {
-        let node = self.node.and_then(|node| node.child(step));
-        Self { node, custom: node.and_then(|node| node.custom).or(self.custom) }
-    }
-}
-
-fn collect(node: &Node, value: &Value, path: Path, wanted: &dyn Fn(&Node, &Value) -> bool, found: &mut Vec<Path>) {
-    if wanted(node, value) {
-        return found.push(path);
-    }
-    let before = found.len();
-    for (step, child, member) in node.members(value) {
-        collect(child, member, path.child(step), wanted, found);
-    }
-    if node.is_set() && found.len() > before {
-        found.truncate(before);
-        found.push(path);
-    }
-}
-
-impl Node {
-    /// `value` with null in every place for which `wanted` holds.
-    pub fn blank(&self, value: &Value, wanted: &dyn Fn(&Node) -> bool) -> Value {
-        if wanted(self) {
-            return Value::Null(self.ty().clone());
-        }
-        self.map(value, |_, child, member| child.blank(member, wanted))
-    }
-
-    /// The members of `value` that have a node of their own.
-    pub(crate) fn members<'a>(&'a self, value: &'a Value) -> Vec<(Step, &'a Node, &'a Value)> {
-        if matches!(self.shape(), Shape::Leaf) {
-            return Vec::new();
-        }
-        members::of(value)
-            .into_iter()
-            .filter_map(|(step, member)| self.child(&step).map(|child| (step, child, member)))
-            .collect()
-    }
-
-    /// `value` with those members replaced.
-    pub(crate) fn map(&self, value: &Value, mut replace: impl FnMut(Step, &Node, &Value) -> Value) -> Value {
-        if matches!(self.shape(), Shape::Leaf) {
-            return value.clone();
-        }
-        members::map(value, |step, member| match self.child(&step) {
-            Some(child) => replace(step, child, member),
-            None => member.clone(),
-        })
     }
 }

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use tfcorner_proto::value::{Refinement, Step, Type, Value};
 
-use crate::custom::CustomType;
-use crate::plan::Modifier;
+use crate::custom_type::CustomType;
+use crate::modifier::Modifier;
 
 /// What is beneath a node.
 #[derive(Clone)]
@@ -51,24 +51,25 @@ pub struct Node {
     ty: Type,
     shape: Shape,
     form: Form,
-    pub presence: Presence,
-    pub sensitive: bool,
-    pub write_only: bool,
+    pub(crate) presence: Presence,
+    pub(crate) sensitive: bool,
+    pub(crate) write_only: bool,
+    /// What the reference page says of it.
     pub description: String,
     /// The warning for a configuration that uses it.
-    pub deprecated: Option<String>,
+    pub(crate) deprecated: Option<String>,
     /// The fewest blocks allowed.
-    pub min_items: u32,
+    pub(crate) min_items: u32,
     /// The most blocks allowed; 0 for no limit.
-    pub max_items: u32,
-    pub custom: Option<CustomType>,
-    pub modifiers: Vec<Modifier>,
+    pub(crate) max_items: u32,
+    pub(crate) custom: Option<CustomType>,
+    pub(crate) modifiers: Vec<Modifier>,
     /// What is planned when the configuration is null.
-    pub default: Option<Box<Value>>,
-    /// What the plan promises while the value is unknown.
-    pub promise: Option<Box<Refinement>>,
+    pub(crate) default: Option<Box<Value>>,
+    /// The refinement that the plan gives the value while it is unknown.
+    pub(crate) refinement: Option<Box<Refinement>>,
     /// What an unknown turns out to be, in place of an invented value.
-    pub result: Option<Box<Value>>,
+    pub(crate) result: Option<Box<Value>>,
 }
 
 impl Node {
@@ -87,7 +88,7 @@ impl Node {
             custom: None,
             modifiers: Vec::new(),
             default: None,
-            promise: None,
+            refinement: None,
             result: None,
         }
     }
@@ -97,48 +98,44 @@ impl Node {
         Self::new(ty, Shape::Leaf, Form::Typed)
     }
 
+    /// A string attribute.
     pub fn string() -> Self {
         Self::of(Type::String)
     }
 
-    pub fn number() -> Self {
+    pub(crate) fn number() -> Self {
         Self::of(Type::Number)
     }
 
-    pub fn bool() -> Self {
+    pub(crate) fn bool() -> Self {
         Self::of(Type::Bool)
     }
 
-    pub fn dynamic() -> Self {
+    pub(crate) fn dynamic() -> Self {
         Self::of(Type::Dynamic)
     }
 
     /// The usual `id`: computed at creation and then kept.
-    pub fn id() -> Self {
+    pub(crate) fn id() -> Self {
         Self::string().computed().modify(Modifier::UseStateForUnknown).describe("Set at creation and then kept.")
     }
 
     /// A single object in the given form. Only a block or group may have blocks among its members.
-    pub fn object<S: Into<String>>(form: Form, members: impl IntoIterator<Item = (S, Node)>) -> Self {
+    pub(crate) fn object<S: Into<String>>(form: Form, members: impl IntoIterator<Item = (S, Node)>) -> Self {
         let members: BTreeMap<String, Node> = members.into_iter().map(|(name, node)| (name.into(), node)).collect();
         let ty = Type::object(members.iter().map(|(name, node)| (name.clone(), node.ty.clone())));
         Self::new(ty, Shape::Object(members), form)
     }
 
-    /// A single nested attribute.
-    pub fn nested<S: Into<String>>(members: impl IntoIterator<Item = (S, Node)>) -> Self {
-        Self::object(Form::Nested, members)
-    }
-
     /// A single block.
-    pub fn block<S: Into<String>>(members: impl IntoIterator<Item = (S, Node)>) -> Self {
+    pub(crate) fn block<S: Into<String>>(members: impl IntoIterator<Item = (S, Node)>) -> Self {
         Self::object(Form::Block, members)
     }
 
     /// A collection, in the same form, whose elements are this node. Rules given before this call
     /// belong to each element, and rules given after it to the whole.
     #[must_use]
-    pub fn collect(self, collection: Collection) -> Self {
+    pub(crate) fn collect(self, collection: Collection) -> Self {
         let element = self.ty.clone();
         let ty = match collection {
             Collection::Set => Type::set(element),
@@ -152,63 +149,63 @@ impl Node {
     }
 
     #[must_use]
-    pub fn list(self) -> Self {
+    pub(crate) fn list(self) -> Self {
         self.collect(Collection::List)
     }
 
     #[must_use]
-    pub fn set(self) -> Self {
+    pub(crate) fn set(self) -> Self {
         self.collect(Collection::Set)
     }
 
     #[must_use]
-    pub fn map_of(self) -> Self {
+    pub(crate) fn map_of(self) -> Self {
         self.collect(Collection::Map)
     }
 
     #[must_use]
-    pub fn required(self) -> Self {
+    pub(crate) fn required(self) -> Self {
         Self { presence: Presence::Required, ..self }
     }
 
     #[must_use]
-    pub fn computed(self) -> Self {
+    pub(crate) fn computed(self) -> Self {
         Self { presence: Presence::Computed, ..self }
     }
 
     #[must_use]
-    pub fn optional_computed(self) -> Self {
+    pub(crate) fn optional_computed(self) -> Self {
         Self { presence: Presence::OptionalComputed, ..self }
     }
 
     #[must_use]
-    pub fn sensitive(self) -> Self {
+    pub(crate) fn sensitive(self) -> Self {
         Self { sensitive: true, ..self }
     }
 
     #[must_use]
-    pub fn write_only(self) -> Self {
+    pub(crate) fn write_only(self) -> Self {
         Self { write_only: true, ..self }
     }
 
     #[must_use]
-    pub fn describe(self, description: &str) -> Self {
+    pub(crate) fn describe(self, description: &str) -> Self {
         Self { description: description.into(), ..self }
     }
 
     #[must_use]
-    pub fn deprecated(self, message: &str) -> Self {
+    pub(crate) fn deprecated(self, message: &str) -> Self {
         Self { deprecated: Some(message.into()), ..self }
     }
 
     #[must_use]
-    pub fn custom(self, custom: CustomType) -> Self {
+    pub(crate) fn custom(self, custom: CustomType) -> Self {
         Self { custom: Some(custom), ..self }
     }
 
     /// Adds a modifier to the end of the chain.
     #[must_use]
-    pub fn modify(mut self, modifier: Modifier) -> Self {
+    pub(crate) fn modify(mut self, modifier: Modifier) -> Self {
         self.modifiers.push(modifier);
         self
     }
@@ -216,32 +213,33 @@ impl Node {
     /// Gives it a default. The engine lets a provider do that only to a computed attribute, so it
     /// becomes one.
     #[must_use]
-    pub fn default(self, value: impl Into<Value>) -> Self {
+    pub(crate) fn default(self, value: impl Into<Value>) -> Self {
         let presence = if self.is_computed() { self.presence } else { Presence::OptionalComputed };
         Self { default: Some(Box::new(value.into())), presence, ..self }
     }
 
+    /// The type of its values.
     pub fn ty(&self) -> &Type {
         &self.ty
     }
 
-    pub fn shape(&self) -> &Shape {
+    pub(crate) fn shape(&self) -> &Shape {
         &self.shape
     }
 
-    pub fn form(&self) -> Form {
+    pub(crate) fn form(&self) -> Form {
         self.form
     }
 
-    pub fn is_computed(&self) -> bool {
+    pub(crate) fn is_computed(&self) -> bool {
         matches!(self.presence, Presence::Computed | Presence::OptionalComputed)
     }
 
-    pub fn is_block(&self) -> bool {
+    pub(crate) fn is_block(&self) -> bool {
         matches!(self.form, Form::Block | Form::Group)
     }
 
-    pub fn is_set(&self) -> bool {
+    pub(crate) fn is_set(&self) -> bool {
         matches!(self.shape, Shape::Collection(Collection::Set, _))
     }
 
@@ -255,7 +253,7 @@ impl Node {
     }
 
     /// The node one step down.
-    pub fn child(&self, step: &Step) -> Option<&Node> {
+    pub(crate) fn child(&self, step: &Step) -> Option<&Node> {
         match (&self.shape, step) {
             (Shape::Collection(_, element), _) => Some(element),
             (Shape::Object(members), Step::Attribute(name) | Step::Key(name)) => members.get(name),
@@ -264,14 +262,14 @@ impl Node {
     }
 
     /// What the engine sends when the configuration does not mention this node.
-    pub fn absent(&self) -> Value {
+    pub(crate) fn absent(&self) -> Value {
         match (self.form, &self.shape) {
             (Form::Group, Shape::Object(_)) => self.empty_object(),
             (Form::Block, Shape::Collection(collection, element)) => match (collection, &self.ty) {
                 (Collection::List, Type::Dynamic) => Value::Tuple(Vec::new()),
                 (Collection::Map, Type::Dynamic) => Value::Object(BTreeMap::new()),
                 (Collection::List, _) => Value::List(element.ty.clone(), Vec::new()),
-                (Collection::Set, _) => Value::Set(element.ty.clone(), Vec::new()),
+                (Collection::Set, _) => Value::set(element.ty.clone(), []),
                 (Collection::Map, _) => Value::Map(element.ty.clone(), BTreeMap::new()),
             },
             _ => Value::Null(self.ty.clone()),
@@ -279,7 +277,7 @@ impl Node {
     }
 
     /// An object of this node in which nothing is set.
-    pub fn empty_object(&self) -> Value {
+    pub(crate) fn empty_object(&self) -> Value {
         let members = self.attributes().into_iter().flatten();
         Value::Object(members.map(|(name, node)| (name.clone(), node.absent())).collect())
     }

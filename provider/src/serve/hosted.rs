@@ -11,6 +11,7 @@ use tokio::net::UnixListener;
 use tokio::runtime::Handle;
 use tokio::task::{JoinHandle, JoinSet};
 
+use super::connection;
 use crate::{Protocol, Provider};
 
 /// A running server. Dropping it ends the server, its connections and any call that hangs.
@@ -41,8 +42,8 @@ async fn accept(listener: UnixListener, provider: Provider, protocol: Protocol) 
     let mut connections = JoinSet::new();
     loop {
         match listener.accept().await {
-            Ok((stream, _)) => drop(connections.spawn(super::converse(provider.clone(), protocol, stream))),
-            // Most likely no file descriptor is free; one will be.
+            Ok((stream, _)) => drop(connections.spawn(connection::serve(provider.clone(), protocol, stream))),
+            // Most likely the process is out of file descriptors, so wait for one to be freed.
             Err(_) => tokio::time::sleep(Duration::from_millis(20)).await,
         }
         while connections.try_join_next().is_some() {}

@@ -1,4 +1,4 @@
-//! A process that the engine launches: the handshake, and living exactly as long as it is needed.
+//! A process that the engine launches: it makes the handshake, serves one connection, and exits.
 
 use std::env;
 use std::error::Error;
@@ -8,42 +8,36 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use tempfile::TempDir;
-use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{UnixListener, UnixStream};
 use tokio::signal::unix::{SignalKind, signal};
 use tokio::task::JoinSet;
 
-use super::tls::MutualTls;
+use super::connection;
 use crate::Protocol;
-use crate::declared::Script;
+use crate::handshake::{COOKIE, MutualTls, Stream};
+use crate::script::Script;
 
 /// The environment variable that makes `terraform-provider-corner` speak protocol 5.
-pub const PROTOCOL_VARIABLE: &str = "TFCORNER_PROTOCOL";
-
-pub const COOKIE: &str = "d602bf8f470bc67ca7faa0386276bbdd4330efaf76d1a219cb4d6991ca9872b2";
+const PROTOCOL_VARIABLE: &str = "TFCORNER_PROTOCOL";
 
 /// How long to wait for an engine that may have died since it launched us.
-const PATIENCE: Duration = Duration::from_secs(60);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(60);
 
 type Failure = Box<dyn Error + Send + Sync>;
 
-pub trait Stream: AsyncRead + AsyncWrite + Unpin + Send {}
-
-impl<T: AsyncRead + AsyncWrite + Unpin + Send> Stream for T {}
-
-/// The whole of `terraform-provider-corner`.
+/// The `main` of `terraform-provider-corner`: serves the engine that launched this process.
 pub fn plugin_main() -> ExitCode {
     exit(chosen_protocol().and_then(|protocol| {
         let provider = Script::provider_from_environment()?;
         launch(protocol, async |engine| {
-            super::converse(provider, protocol, engine).await;
+            connection::serve(provider, protocol, engine).await;
             Ok(())
         })
     }))
 }
 
 /// Like [`plugin_main`], but the provider hosted at `socket` answers. It exits if that cuts the
-/// connection, which is how both `Shutdown` and a provider's death reach it.
+/// connection, as it does on `Shutdown` and when a fault makes it crash.
 pub fn relay_main(socket: &Path, protocol: Protocol) -> ExitCode {
     exit(launch(protocol, async |engine| {
         let unreachable = |error| format!("cannot reach the provider at {}: {error}", socket.display());
@@ -60,11 +54,11 @@ fn exit(outcome: Result<(), Failure>) -> ExitCode {
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;
     };
-    complain(&error);
+    print_error(&error);
     ExitCode::FAILURE
 }
 
-fn complain(error: &dyn std::fmt::Display) {
+fn print_error(error: &dyn std::fmt::Display) {
     // If the engine has closed our stderr there is nobody left to tell.
     drop(writeln!(io::stderr(), "terraform-provider-corner: {error}"));
 }
@@ -78,7 +72,7 @@ fn chosen_protocol() -> Result<Protocol, Failure> {
     Ok(if only_five { Protocol::V5 } else { Protocol::V6 })
 }
 
-/// Shakes hands and gives the engine's one connection to `serve`. The process has no use after it.
+/// Makes the handshake, and gives the engine's one connection to `serve`. Returns when that ends.
 fn launch(protocol: Protocol, serve: impl AsyncFnOnce(Box<dyn Stream>) -> Result<(), Failure>) -> Result<(), Failure> {
     if !env::var("TF_PLUGIN_MAGIC_COOKIE").is_ok_and(|cookie| cookie == COOKIE) {
         return Err(
@@ -87,7 +81,7 @@ fn launch(protocol: Protocol, serve: impl AsyncFnOnce(Box<dyn Stream>) -> Result
     }
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
     runtime.block_on(async {
-        // Ctrl-C reaches the whole process group. Dying of it would lose the object being created.
+        // Ctrl-C reaches the whole process group. Exiting on it would lose the object being created.
         let _ignored = signal(SignalKind::interrupt())?;
         let mut terminated = signal(SignalKind::terminate())?;
         let tls = env::var("PLUGIN_CLIENT_CERT").ok().map(|pem| MutualTls::new(&pem)).transpose()?;
@@ -98,7 +92,7 @@ fn launch(protocol: Protocol, serve: impl AsyncFnOnce(Box<dyn Stream>) -> Result
         writeln!(io::stdout(), "1|{protocol}|unix|{}|grpc|{certificate}", socket.display())?;
 
         let session = async {
-            let engine = tokio::time::timeout(PATIENCE, admit(listener, tls)).await;
+            let engine = tokio::time::timeout(CONNECT_TIMEOUT, accept_engine(listener, tls)).await;
             // Nobody else will connect, and now even a killed process leaves nothing behind.
             drop(directory);
             serve(engine.map_err(|_| "no engine connected")??).await
@@ -120,8 +114,8 @@ fn listen(parent: &Path) -> io::Result<(TempDir, UnixListener)> {
     Ok((directory, listener))
 }
 
-/// The first connection that proves to be the engine's. A stranger's holds nothing up.
-async fn admit(listener: UnixListener, tls: Option<MutualTls>) -> io::Result<Box<dyn Stream>> {
+/// The first connection that passes the TLS handshake. Handshakes run concurrently, so a stalled one blocks no other.
+async fn accept_engine(listener: UnixListener, tls: Option<MutualTls>) -> io::Result<Box<dyn Stream>> {
     let Some(tls) = tls else {
         return Ok(Box::new(listener.accept().await?.0));
     };
@@ -131,7 +125,7 @@ async fn admit(listener: UnixListener, tls: Option<MutualTls>) -> io::Result<Box
             accepted = listener.accept() => drop(handshakes.spawn(tls.acceptor.accept(accepted?.0))),
             Some(finished) = handshakes.join_next() => match finished? {
                 Ok(stream) => return Ok(Box::new(stream)),
-                Err(error) => complain(&format!("refused a connection: {error}")),
+                Err(error) => print_error(&format!("refused a connection: {error}")),
             },
         }
     }

@@ -13,8 +13,8 @@ use tokio::net::UnixStream;
 use tonic::transport::{Channel, Endpoint};
 
 use super::Hosted;
-use super::tls::MutualTls;
-use crate::{Answer, Delivery, Protocol, Provider, Request, Tamper};
+use crate::handshake::MutualTls;
+use crate::{Delivery, Interceptor, Protocol, Provider, Request, Response};
 
 type Client = rcgen::CertifiedKey<rcgen::KeyPair>;
 
@@ -56,8 +56,8 @@ async fn mutual_tls_admits_only_the_expected_certificate_with_its_key() {
     assert!(!admits(&engine, None).await);
 }
 
-impl Tamper for Delivery {
-    fn tamper(&self, _: &Request, _: &mut Answer) -> Delivery {
+impl Interceptor for Delivery {
+    fn intercept(&self, _: &Request, _: &mut Response) -> Delivery {
         self.clone()
     }
 }
@@ -78,7 +78,7 @@ async fn host(provider: &Provider, protocol: Protocol) -> (Hosted, ProviderClien
 async fn dropping_the_host_ends_a_call_that_hangs() {
     let provider = Provider::corner();
     provider.record();
-    provider.set_tamper(Some(Arc::new(Delivery::Hang)));
+    provider.set_interceptor(Some(Arc::new(Delivery::Hang)));
     let (hosted, mut client, _directory) = host(&provider, Protocol::V6).await;
     let call = tokio::spawn(async move { client.stop_provider(stop_provider::Request {}).await });
     while !provider.in_flight("StopProvider") {

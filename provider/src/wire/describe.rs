@@ -12,7 +12,7 @@ use crate::{Call, Catalog, Function, Kind, Rpc, Schema};
 
 /// What the values of a call are decoded by.
 #[derive(Clone, Copy)]
-struct Subject<'a> {
+struct Schemas<'a> {
     schema: Option<&'a Schema>,
     /// The schema of a stored state, or of a listed resource.
     resource: Option<&'a Schema>,
@@ -22,18 +22,21 @@ struct Subject<'a> {
 pub fn describe(rpc: Rpc, connection: u64, catalog: &Catalog, request: &Bytes, response: Option<&[Bytes]>) -> Call {
     let moved = (rpc == Rpc::MoveResourceState).then(|| parse::<pb::move_resource_state::Request>(request));
     // Every other message that names a type or function does so in its first field.
-    let type_name = (rpc.kind().is_some() || rpc == Rpc::CallFunction).then(|| match &moved {
-        Some(moved) => moved.target_type_name.clone(),
-        None => parse::<pb::get_metadata::ResourceMetadata>(request).type_name,
-    });
+    let type_name = match &moved {
+        Some(moved) => Some(moved.target_type_name.clone()),
+        None if rpc.kind().is_some() || rpc == Rpc::CallFunction => {
+            Some(parse::<pb::get_metadata::ResourceMetadata>(request).type_name)
+        }
+        None => None,
+    };
     let name = type_name.as_deref().unwrap_or_default();
     let schema = |kind, name| catalog.get(kind, name).map(|definition| &*definition.schema);
-    let subject = Subject {
+    let schemas = Schemas {
         schema: rpc.kind().map_or(Some(&catalog.provider.schema), |kind| schema(kind, name)),
         resource: schema(Kind::Resource, moved.as_ref().map_or(name, |moved| &moved.source_type_name)),
-        function: catalog.functions.get(name).filter(|_| rpc == Rpc::CallFunction),
+        function: if rpc == Rpc::CallFunction { catalog.functions.get(name) } else { None },
     };
-    let (request, response) = messages(rpc, subject, request, response);
+    let (request, response) = messages(rpc, schemas, request, response);
     Call { rpc: rpc.name(), connection, arrival: 0, type_name, request, response }
 }
 
@@ -42,26 +45,26 @@ fn parse<M: Message + Default>(bytes: &Bytes) -> M {
 }
 
 macro_rules! fields {
-    ($subject:expr, $message:expr; $($field:ident)*) => {{
+    ($schemas:expr, $message:expr; $($field:ident)*) => {{
         let _message = $message;
-        Marked::object([$((stringify!($field), _message.$field.show(stringify!($field), $subject))),*])
+        Marked::object([$((stringify!($field), _message.$field.show(stringify!($field), $schemas))),*])
     }};
 }
 
-fn messages(rpc: Rpc, subject: Subject<'_>, request: &Bytes, response: Option<&[Bytes]>) -> (Marked, Marked) {
+fn messages(rpc: Rpc, schemas: Schemas<'_>, request: &Bytes, response: Option<&[Bytes]>) -> (Marked, Marked) {
     let first = response.and_then(<[Bytes]>::first);
     macro_rules! unary {
         ($message:ident: $($asked:ident)* => $($answered:ident)*) => {(
-            fields!(subject, parse::<pb::$message::Request>(request); $($asked)*),
-            first.map_or_else(null, |bytes| fields!(subject, parse::<pb::$message::Response>(bytes); $($answered)*)),
+            fields!(schemas, parse::<pb::$message::Request>(request); $($asked)*),
+            first.map_or_else(null, |bytes| fields!(schemas, parse::<pb::$message::Response>(bytes); $($answered)*)),
         )};
     }
     macro_rules! streamed {
         ($message:ident: $($asked:ident)*) => {(
-            fields!(subject, parse::<pb::$message::Request>(request); $($asked)*),
+            fields!(schemas, parse::<pb::$message::Request>(request); $($asked)*),
             response.map_or_else(null, |all| {
                 let events: Vec<pb::$message::Event> = all.iter().map(parse).collect();
-                Marked::object([("events", events.show("events", subject))])
+                Marked::object([("events", events.show("events", schemas))])
             }),
         )};
     }
@@ -123,11 +126,11 @@ fn messages(rpc: Rpc, subject: Subject<'_>, request: &Bytes, response: Option<&[
         Rpc::CallFunction => {
             let asked: pb::call_function::Request = parse(request);
             let arguments = asked.arguments.iter().enumerate().map(|(index, argument)| {
-                decoded(argument, subject.function.and_then(|function| function.parameter(index)).map(|it| &it.ty))
+                decoded(argument, schemas.function.and_then(|function| function.parameter(index)).map(|it| &it.ty))
                     .into()
             });
-            let name = asked.name.show("name", subject);
-            let answered = |bytes| fields!(subject, parse::<pb::call_function::Response>(bytes); result error);
+            let name = asked.name.show("name", schemas);
+            let answered = |bytes| fields!(schemas, parse::<pb::call_function::Response>(bytes); result error);
             (
                 Marked::object([("name", name), ("arguments", Marked::tuple(arguments))]),
                 first.map_or_else(null, answered),
@@ -157,13 +160,13 @@ fn marked(value: Value, schema: Option<&Schema>) -> Marked {
 
 /// A field's type says how to show it. Where that is not enough, its name does.
 trait Show {
-    fn show(&self, name: &str, subject: Subject<'_>) -> Marked;
+    fn show(&self, name: &str, schemas: Schemas<'_>) -> Marked;
 }
 
 macro_rules! show {
-    ($($ty:ty: |$this:ident, $name:pat_param, $subject:pat_param| $body:expr;)*) => {$(
+    ($($ty:ty: |$this:ident, $name:pat_param, $schemas:pat_param| $body:expr;)*) => {$(
         impl Show for $ty {
-            fn show(&self, $name: &str, $subject: Subject<'_>) -> Marked {
+            fn show(&self, $name: &str, $schemas: Schemas<'_>) -> Marked {
                 let $this = self;
                 $body
             }
@@ -172,14 +175,14 @@ macro_rules! show {
 }
 
 impl<T: Show> Show for Option<T> {
-    fn show(&self, name: &str, subject: Subject<'_>) -> Marked {
-        self.as_ref().map_or_else(null, |field| field.show(name, subject))
+    fn show(&self, name: &str, schemas: Schemas<'_>) -> Marked {
+        self.as_ref().map_or_else(null, |field| field.show(name, schemas))
     }
 }
 
 impl<T: Show> Show for Vec<T> {
-    fn show(&self, name: &str, subject: Subject<'_>) -> Marked {
-        Marked::tuple(self.iter().map(|field| field.show(name, subject)))
+    fn show(&self, name: &str, schemas: Schemas<'_>) -> Marked {
+        Marked::tuple(self.iter().map(|field| field.show(name, schemas)))
     }
 }
 
@@ -190,40 +193,43 @@ show! {
     Vec<u8>: |it, _, _| Value::from(&*String::from_utf8_lossy(it)).into();
     prost_types::Timestamp: |it, _, _| Value::from(it.to_string()).into();
     pb::AttributePath: |it, _, _| Value::from(Path::from(it).to_string()).into();
-    pb::ClientCapabilities: |it, _, subject| fields!(subject, it; deferral_allowed write_only_attributes_allowed);
-    pb::FunctionError: |it, _, subject| fields!(subject, it; text function_argument);
+    pb::ClientCapabilities: |it, _, schemas| fields!(schemas, it; deferral_allowed write_only_attributes_allowed);
+    pb::FunctionError: |it, _, schemas| fields!(schemas, it; text function_argument);
     pb::Deferred: |it, _, _| Marked::object([("reason", Value::from(it.reason().as_str_name().to_lowercase()).into())]);
-    pb::import_resource_state::ImportedResource: |it, _, subject| fields!(subject, it; type_name state private identity);
-    pb::list_resource::Event: |it, _, subject| {
-        let subject = Subject { schema: subject.resource, ..subject };
-        fields!(subject, it; display_name identity resource_object diagnostic)
+    pb::import_resource_state::ImportedResource: |it, _, schemas| fields!(schemas, it; type_name state private identity);
+    pb::list_resource::Event: |it, _, schemas| {
+        let schemas = Schemas { schema: schemas.resource, ..schemas };
+        fields!(schemas, it; display_name identity resource_object diagnostic)
     };
-    pb::invoke_action::Event: |it, _, subject| Marked::object(match &it.r#type {
-        Some(pb::invoke_action::event::Type::Progress(event)) => vec![("progress", fields!(subject, event; message))],
-        Some(pb::invoke_action::event::Type::Completed(event)) => vec![("completed", fields!(subject, event; diagnostics))],
+    pb::invoke_action::Event: |it, _, schemas| Marked::object(match &it.r#type {
+        Some(pb::invoke_action::event::Type::Progress(event)) => vec![("progress", fields!(schemas, event; message))],
+        Some(pb::invoke_action::event::Type::Completed(event)) => vec![("completed", fields!(schemas, event; diagnostics))],
         None => Vec::new(),
     });
-    pb::Diagnostic: |it, name, subject| Marked::object([
-        ("severity", it.severity().as_str_name().to_lowercase().show(name, subject)),
-        ("summary", it.summary.show(name, subject)),
-        ("detail", it.detail.show(name, subject)),
-        ("attribute", it.attribute.show(name, subject)),
+    pb::Diagnostic: |it, name, schemas| Marked::object([
+        ("severity", it.severity().as_str_name().to_lowercase().show(name, schemas)),
+        ("summary", it.summary.show(name, schemas)),
+        ("detail", it.detail.show(name, schemas)),
+        ("attribute", it.attribute.show(name, schemas)),
     ]);
-    pb::ResourceIdentityData: |it, _, subject| {
-        let ty = subject.schema.and_then(|schema| schema.identity.as_ref()).map(|identity| identity.ty());
+    pb::ResourceIdentityData: |it, _, schemas| {
+        let ty = schemas.schema.and_then(|schema| schema.identity.as_ref()).map(|identity| identity.ty());
         it.identity_data.as_ref().map_or_else(null, |data| decoded(data, ty.as_ref()).into())
     };
-    pb::DynamicValue: |it, name, subject| match (name, subject.function) {
+    pb::DynamicValue: |it, name, schemas| match (name, schemas.function) {
         ("include_resource_object", _) => decoded(it, Some(&Type::Bool)).into(),
         ("limit", _) => decoded(it, Some(&Type::Number)).into(),
         ("result", Some(function)) => decoded(it, Some(&function.returns)).into(),
-        _ => marked(decoded(it, subject.schema.map(Schema::ty)), subject.schema),
+        _ => marked(decoded(it, schemas.schema.map(Schema::ty)), schemas.schema),
     };
-    pb::RawState: |it, name, subject| {
-        let schema = subject.resource.filter(|_| name.ends_with("state"));
+    pb::RawState: |it, name, schemas| {
+        let schema = if name.ends_with("state") { schemas.resource } else { None };
         let typed = schema.and_then(|schema| json::decode(&it.json, schema.ty()).ok());
         let untyped = || json::untyped(&json::parse(&it.json).ok()?).ok();
-        let value = typed.or_else(untyped).or_else(|| (!it.json.is_empty()).then(|| undecodable(it.json.len())));
-        value.map_or_else(null, |value| marked(value, schema))
+        match typed.or_else(untyped) {
+            Some(value) => marked(value, schema),
+            None if it.json.is_empty() => null(),
+            None => marked(undecodable(it.json.len()), schema),
+        }
     };
 }

@@ -7,7 +7,7 @@ use tfcorner_proto::value::{Type, Value};
 use tonic::Status;
 
 use super::read_value;
-use crate::{Catalog, Definition, Objects, Request, Rpc, Stored};
+use crate::{Catalog, Definition, Objects, Operation, Request, Rpc, Stored};
 
 /// The request, and the type that it is about (or else the provider block).
 pub fn decode<'a>(
@@ -16,9 +16,9 @@ pub fn decode<'a>(
     catalog: &'a Catalog,
     objects: &Objects,
 ) -> Result<(&'a Definition, Request), Status> {
-    let request = Request::new(rpc, String::new(), catalog.provider.schema.clone(), objects.clone());
+    let request = Request::new(rpc, catalog.provider.schema.clone(), objects.clone());
     let mut reader = Reader { catalog, definition: &catalog.provider, request };
-    reader.read(message)?;
+    reader.request.operation = reader.read(message)?;
     Ok((reader.definition, reader.request))
 }
 
@@ -30,6 +30,10 @@ fn typed(value: Option<pb::DynamicValue>, ty: &Type) -> Result<Value, Status> {
     read_value(value.as_ref(), ty).map_err(|error| Status::invalid_argument(format!("cannot decode a value: {error}")))
 }
 
+fn stored(type_name: String, version: i64, raw: Option<pb::RawState>) -> Stored {
+    Stored { type_name, version, json: raw.unwrap_or_default().json }
+}
+
 struct Reader<'a> {
     catalog: &'a Catalog,
     definition: &'a Definition,
@@ -37,114 +41,144 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read(&mut self, bytes: Bytes) -> Result<(), Status> {
+    /// Fills in the fields that all requests have, and returns the rest.
+    fn read(&mut self, bytes: Bytes) -> Result<Operation, Status> {
         // For the many messages that hold a type's name, its configuration and perhaps capabilities.
         macro_rules! configured {
-            ($message:ident, $name:ident $(, $capabilities:ident)?) => {{
+            ($message:ident, $name:ident $(, $capabilities:ident)? => $operation:expr) => {{
                 let message: pb::$message::Request = parse(bytes)?;
-                self.about(message.$name)?;
+                self.select_type(message.$name)?;
                 self.request.config = self.value(message.config)?;
                 $(self.capabilities(message.$capabilities);)?
+                $operation
             }};
         }
-        match self.request.rpc {
+        // Only the validation of a resource says whether the engine allows write-only attributes.
+        let validate = Operation::Validate { write_only_allowed: true };
+        Ok(match self.request.rpc {
             Rpc::GetMetadata
             | Rpc::GetProviderSchema
             | Rpc::GetResourceIdentitySchemas
             | Rpc::GetFunctions
-            | Rpc::StopProvider => {}
+            | Rpc::StopProvider => Operation::Nothing,
             Rpc::ValidateProviderConfig => {
                 let message: pb::validate_provider_config::Request = parse(bytes)?;
                 self.request.config = self.value(message.config)?;
+                validate
             }
             Rpc::ConfigureProvider => {
                 let message: pb::configure_provider::Request = parse(bytes)?;
                 self.request.config = self.value(message.config)?;
                 self.capabilities(message.client_capabilities);
+                Operation::Configure
             }
-            Rpc::ValidateResourceConfig => configured!(validate_resource_config, type_name, client_capabilities),
-            Rpc::ValidateDataResourceConfig => configured!(validate_data_resource_config, type_name),
-            Rpc::ValidateEphemeralResourceConfig => configured!(validate_ephemeral_resource_config, type_name),
-            Rpc::ValidateListResourceConfig => configured!(validate_list_resource_config, type_name),
-            Rpc::ValidateActionConfig => configured!(validate_action_config, type_name),
-            Rpc::ReadDataSource => configured!(read_data_source, type_name, client_capabilities),
-            Rpc::OpenEphemeralResource => configured!(open_ephemeral_resource, type_name, client_capabilities),
-            Rpc::PlanAction => configured!(plan_action, action_type, client_capabilities),
-            Rpc::InvokeAction => configured!(invoke_action, action_type, client_capabilities),
+            Rpc::ValidateResourceConfig => {
+                let message: pb::validate_resource_config::Request = parse(bytes)?;
+                self.select_type(message.type_name)?;
+                self.request.config = self.value(message.config)?;
+                self.capabilities(message.client_capabilities);
+                let write_only_allowed = message.client_capabilities.unwrap_or_default().write_only_attributes_allowed;
+                Operation::Validate { write_only_allowed }
+            }
+            Rpc::ValidateDataResourceConfig => configured!(validate_data_resource_config, type_name => validate),
+            Rpc::ValidateEphemeralResourceConfig => {
+                configured!(validate_ephemeral_resource_config, type_name => validate)
+            }
+            Rpc::ValidateListResourceConfig => configured!(validate_list_resource_config, type_name => validate),
+            Rpc::ValidateActionConfig => configured!(validate_action_config, type_name => validate),
+            Rpc::ReadDataSource => {
+                configured!(read_data_source, type_name, client_capabilities => Operation::ReadFromConfig)
+            }
+            Rpc::OpenEphemeralResource => {
+                configured!(open_ephemeral_resource, type_name, client_capabilities => Operation::ReadFromConfig)
+            }
+            Rpc::PlanAction => configured!(plan_action, action_type, client_capabilities => Operation::PlanAction),
+            Rpc::InvokeAction => {
+                configured!(invoke_action, action_type, client_capabilities => Operation::InvokeAction)
+            }
             Rpc::UpgradeResourceState => {
                 let message: pb::upgrade_resource_state::Request = parse(bytes)?;
-                self.about(message.type_name.clone())?;
-                self.stored(message.type_name, message.version, message.raw_state);
+                self.select_type(message.type_name.clone())?;
+                Operation::UpgradeState(stored(message.type_name, message.version, message.raw_state))
             }
             Rpc::UpgradeResourceIdentity => {
                 let message: pb::upgrade_resource_identity::Request = parse(bytes)?;
-                self.about(message.type_name.clone())?;
-                self.stored(message.type_name, message.version, message.raw_identity);
+                self.select_type(message.type_name.clone())?;
+                Operation::UpgradeIdentity(stored(message.type_name, message.version, message.raw_identity))
             }
             Rpc::MoveResourceState => {
                 let message: pb::move_resource_state::Request = parse(bytes)?;
-                self.about(message.target_type_name)?;
-                self.stored(message.source_type_name, message.source_schema_version, message.source_state);
+                self.select_type(message.target_type_name)?;
                 self.request.private = message.source_private;
+                Operation::MoveState(stored(
+                    message.source_type_name,
+                    message.source_schema_version,
+                    message.source_state,
+                ))
             }
             Rpc::ReadResource => {
                 let message: pb::read_resource::Request = parse(bytes)?;
-                self.about(message.type_name)?;
+                self.select_type(message.type_name)?;
                 self.request.prior = self.value(message.current_state)?;
                 self.request.private = message.private;
                 self.identity(message.current_identity)?;
                 self.capabilities(message.client_capabilities);
+                Operation::Refresh
             }
             Rpc::PlanResourceChange => {
                 let message: pb::plan_resource_change::Request = parse(bytes)?;
-                self.about(message.type_name)?;
+                self.select_type(message.type_name)?;
                 self.change(message.config, message.prior_state, message.proposed_new_state)?;
                 self.request.private = message.prior_private;
                 self.identity(message.prior_identity)?;
                 self.capabilities(message.client_capabilities);
+                Operation::Plan
             }
             Rpc::ApplyResourceChange => {
                 let message: pb::apply_resource_change::Request = parse(bytes)?;
-                self.about(message.type_name)?;
+                self.select_type(message.type_name)?;
                 self.change(message.config, message.prior_state, message.planned_state)?;
                 self.request.private = message.planned_private;
                 self.identity(message.planned_identity)?;
+                Operation::Apply
             }
             Rpc::ImportResourceState => {
                 let message: pb::import_resource_state::Request = parse(bytes)?;
-                self.about(message.type_name)?;
-                self.request.id = message.id;
+                self.select_type(message.type_name)?;
                 self.identity(message.identity)?;
                 self.capabilities(message.client_capabilities);
+                Operation::Import { id: message.id }
             }
             Rpc::GenerateResourceConfig => {
                 let message: pb::generate_resource_config::Request = parse(bytes)?;
-                self.about(message.type_name)?;
+                self.select_type(message.type_name)?;
                 self.request.prior = self.value(message.state)?;
+                Operation::GenerateConfig
             }
             Rpc::RenewEphemeralResource => {
                 let message: pb::renew_ephemeral_resource::Request = parse(bytes)?;
-                self.about(message.type_name)?;
+                self.select_type(message.type_name)?;
                 self.request.private = message.private.unwrap_or_default();
+                Operation::Renew
             }
             Rpc::CloseEphemeralResource => {
                 let message: pb::close_ephemeral_resource::Request = parse(bytes)?;
-                self.about(message.type_name)?;
+                self.select_type(message.type_name)?;
                 self.request.private = message.private.unwrap_or_default();
+                Operation::Close
             }
             Rpc::ListResource => {
                 let message: pb::list_resource::Request = parse(bytes)?;
-                self.about(message.type_name)?;
+                self.select_type(message.type_name)?;
                 self.request.config = self.value(message.config)?;
-                self.request.include_objects = message.include_resource_object;
-                self.request.limit = usize::try_from(message.limit).unwrap_or(usize::MAX);
+                let limit = usize::try_from(message.limit).unwrap_or(usize::MAX);
+                Operation::List { limit, include_objects: message.include_resource_object }
             }
-            Rpc::CallFunction => self.arguments(parse(bytes)?)?,
-        }
-        Ok(())
+            Rpc::CallFunction => Operation::CallFunction { arguments: self.arguments(parse(bytes)?)? },
+        })
     }
 
-    fn about(&mut self, type_name: String) -> Result<(), Status> {
+    fn select_type(&mut self, type_name: String) -> Result<(), Status> {
         let kind = self.request.rpc.kind().expect("only a call about a type names one");
         let missing = || Status::not_found(format!("this provider has no {kind} `{type_name}`"));
         self.definition = self.catalog.get(kind, &type_name).ok_or_else(missing)?;
@@ -177,16 +211,10 @@ impl Reader<'_> {
     }
 
     fn capabilities(&mut self, capabilities: Option<pb::ClientCapabilities>) {
-        let capabilities = capabilities.unwrap_or_default();
-        self.request.deferral_allowed = capabilities.deferral_allowed;
-        self.request.write_only_allowed = capabilities.write_only_attributes_allowed;
+        self.request.deferral_allowed = capabilities.unwrap_or_default().deferral_allowed;
     }
 
-    fn stored(&mut self, type_name: String, version: i64, raw: Option<pb::RawState>) {
-        self.request.stored = Stored { type_name, version, json: raw.unwrap_or_default().json };
-    }
-
-    fn arguments(&mut self, message: pb::call_function::Request) -> Result<(), Status> {
+    fn arguments(&mut self, message: pb::call_function::Request) -> Result<Vec<Value>, Status> {
         let name = message.name;
         let function = self.catalog.functions.get(&name);
         let function = function.ok_or_else(|| Status::not_found(format!("this provider has no function `{name}`")))?;
@@ -194,11 +222,12 @@ impl Reader<'_> {
         if message.arguments.len() < function.parameters.len() {
             return Err(miscounted());
         }
+        let mut arguments = Vec::new();
         for (index, argument) in message.arguments.into_iter().enumerate() {
             let parameter = function.parameter(index).ok_or_else(miscounted)?;
-            self.request.arguments.push(typed(Some(argument), &parameter.ty)?);
+            arguments.push(typed(Some(argument), &parameter.ty)?);
         }
         self.request.type_name = name;
-        Ok(())
+        Ok(arguments)
     }
 }

@@ -1,4 +1,4 @@
-//! Encodes an [`Answer`] as the response of each RPC. Values are always encoded by the schema's type.
+//! Encodes an [`Response`] as the response of each RPC. Values are always encoded by the schema's type.
 
 use bytes::Bytes;
 use prost::Message;
@@ -6,25 +6,25 @@ use tfcorner_proto::tfplugin6 as pb;
 use tfcorner_proto::value::{Step, Type, Value, msgpack};
 use tonic::Status;
 
-use super::{Published, schema};
-use crate::{Answer, Deferral, Diagnostic, Kind, Protocol, Request, Rpc, Schema, Severity};
+use super::{EncodedCatalog, schema};
+use crate::{Deferral, Diagnostic, Kind, Protocol, Request, Response, Rpc, Schema, Severity};
 
 /// The messages of the response: one, unless the RPC streams.
 pub fn encode(
-    published: &Published,
+    encoded: &EncodedCatalog,
     protocol: Protocol,
     request: &Request,
-    mut answer: Answer,
+    mut response: Response,
 ) -> Result<Vec<Bytes>, Status> {
-    let catalog = &published.catalog;
-    let diagnostics: Vec<_> = answer.diagnostics.iter().map(diagnostic).collect();
-    let deferred = answer.deferred.map(deferred);
-    let renew_at = answer.renew_at.map(Into::into);
-    let identity = identity(&request.schema, &answer.identity)?;
-    let (private, legacy_type_system) = (answer.private, answer.legacy_type_system);
-    let mut value_as = |ty: &Type| match answer.raw.take() {
+    let catalog = &encoded.catalog;
+    let diagnostics: Vec<_> = response.diagnostics.iter().map(diagnostic).collect();
+    let deferred = response.deferred.map(deferred);
+    let renew_at = response.renew_at.map(Into::into);
+    let identity = identity(&request.schema, &response.identity)?;
+    let (private, legacy_type_system) = (response.private, response.legacy_type_system);
+    let mut value_as = |ty: &Type| match response.raw.take() {
         Some(msgpack) => Ok(Some(pb::DynamicValue { msgpack, json: Vec::new() })),
-        None => dynamic(&answer.value, ty).map(Some),
+        None => dynamic(&response.value, ty).map(Some),
     };
     let mut value = || value_as(request.schema.ty());
 
@@ -32,7 +32,7 @@ pub fn encode(
         ($message:ident { $($fields:tt)* }) => { vec![bytes(pb::$message::Response { diagnostics, $($fields)* })] };
     }
     Ok(match request.rpc {
-        Rpc::GetProviderSchema => vec![published.schema(protocol, diagnostics)],
+        Rpc::GetProviderSchema => vec![encoded.schema(protocol, diagnostics)],
         Rpc::GetMetadata => vec![bytes(schema::metadata(catalog, protocol, diagnostics))],
         Rpc::GetFunctions => response!(get_functions { functions: schema::functions(catalog) }),
         Rpc::GetResourceIdentitySchemas => {
@@ -56,7 +56,7 @@ pub fn encode(
         }
         Rpc::PlanResourceChange => response!(plan_resource_change {
             planned_state: value()?,
-            requires_replace: answer.requires_replace.iter().map(Into::into).collect(),
+            requires_replace: response.requires_replace.iter().map(Into::into).collect(),
             planned_private: private,
             planned_identity: identity,
             legacy_type_system,
@@ -74,7 +74,7 @@ pub fn encode(
             let type_name = request.type_name.clone();
             let imported =
                 pb::import_resource_state::ImportedResource { type_name, state: value()?, private, identity };
-            let imported_resources = if answer.value.is_null() { Vec::new() } else { vec![imported] };
+            let imported_resources = if response.value.is_null() { Vec::new() } else { vec![imported] };
             response!(import_resource_state { imported_resources, deferred })
         }
         Rpc::MoveResourceState => {
@@ -92,13 +92,13 @@ pub fn encode(
         Rpc::RenewEphemeralResource => response!(renew_ephemeral_resource { private: Some(private), renew_at }),
         Rpc::CloseEphemeralResource => response!(close_ephemeral_resource {}),
         Rpc::PlanAction => response!(plan_action { deferred }),
-        Rpc::InvokeAction => action_events(answer.progress, diagnostics),
+        Rpc::InvokeAction => action_events(response.progress, diagnostics),
         Rpc::ListResource => {
             let listed = catalog.get(Kind::Resource, &request.type_name).map(|listed| &*listed.schema);
-            list_events(request, listed.unwrap_or(&request.schema), answer.found, diagnostics)?
+            list_events(listed.unwrap_or(&request.schema), response.results, diagnostics)?
         }
         Rpc::CallFunction => {
-            let error = answer.diagnostics.iter().find(|found| found.severity == Severity::Error).map(function_error);
+            let error = response.diagnostics.iter().find(|it| it.severity == Severity::Error).map(function_error);
             let result = match (&error, catalog.functions.get(&request.type_name)) {
                 (None, Some(function)) => value_as(&function.returns)?,
                 _ => None,
@@ -120,9 +120,10 @@ fn dynamic(value: &Value, ty: &Type) -> Result<pb::DynamicValue, Status> {
 }
 
 fn identity(schema: &Schema, value: &Value) -> Result<Option<pb::ResourceIdentityData>, Status> {
-    let Some(identity) = schema.identity.as_ref().filter(|_| !value.is_null()) else {
+    let Some(identity) = &schema.identity else { return Ok(None) };
+    if value.is_null() {
         return Ok(None);
-    };
+    }
     Ok(Some(pb::ResourceIdentityData { identity_data: Some(dynamic(value, &identity.ty())?) }))
 }
 
@@ -135,7 +136,7 @@ fn diagnostic(diagnostic: &Diagnostic) -> pb::Diagnostic {
         severity: severity.into(),
         summary: diagnostic.summary.clone(),
         detail: diagnostic.detail.clone(),
-        attribute: (!diagnostic.path.0.is_empty()).then(|| (&diagnostic.path).into()),
+        attribute: if diagnostic.path.0.is_empty() { None } else { Some((&diagnostic.path).into()) },
     }
 }
 
@@ -168,17 +169,16 @@ fn action_events(progress: Vec<String>, diagnostics: Vec<pb::Diagnostic>) -> Vec
 }
 
 fn list_events(
-    request: &Request,
     listed: &Schema,
-    found: Vec<crate::Found>,
+    results: Vec<crate::ListResult>,
     diagnostics: Vec<pb::Diagnostic>,
 ) -> Result<Vec<Bytes>, Status> {
     let mut events = Vec::new();
-    for found in found {
+    for result in results {
         events.push(bytes(pb::list_resource::Event {
-            identity: identity(listed, &found.identity)?,
-            display_name: found.display_name,
-            resource_object: request.include_objects.then(|| dynamic(&found.object, listed.ty())).transpose()?,
+            identity: identity(listed, &result.identity)?,
+            display_name: result.display_name,
+            resource_object: result.object.map(|object| dynamic(&object, listed.ty())).transpose()?,
             diagnostic: Vec::new(),
         }));
     }

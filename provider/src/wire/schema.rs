@@ -1,4 +1,4 @@
-//! A catalog as the engine is told it, in either protocol.
+//! A catalog as schema and metadata messages, in either protocol.
 //!
 //! Descriptions stay out: every launch of an engine reads the whole schema, and none of them
 //! changes a result.
@@ -15,13 +15,13 @@ use crate::schema::{Collection, Form, Node, Presence, Shape};
 use crate::{Catalog, Kind, Parameter, Protocol, Schema};
 
 /// A catalog, with its schema response encoded once for each protocol that is asked for.
-pub struct Published {
+pub struct EncodedCatalog {
     pub catalog: Arc<Catalog>,
     v5: OnceLock<Bytes>,
     v6: OnceLock<Bytes>,
 }
 
-impl Published {
+impl EncodedCatalog {
     pub fn new(catalog: impl Into<Arc<Catalog>>) -> Self {
         Self { catalog: catalog.into(), v5: OnceLock::new(), v6: OnceLock::new() }
     }
@@ -42,8 +42,8 @@ impl Published {
 }
 
 fn types(catalog: &Catalog, protocol: Protocol, wanted: Kind) -> impl Iterator<Item = (String, &Schema)> {
-    let sayable = move |name| protocol == Protocol::V6 || catalog.protocol5_obstacle(wanted, name).is_none();
-    let types = catalog.types.iter().filter(move |((kind, name), _)| *kind == wanted && sayable(name));
+    let is_served = move |name| protocol == Protocol::V6 || catalog.protocol5_obstacle(wanted, name).is_none();
+    let types = catalog.types.iter().filter(move |((kind, name), _)| *kind == wanted && is_served(name));
     types.map(|((_, name), definition)| (name.clone(), &*definition.schema))
 }
 
@@ -74,8 +74,11 @@ fn response(catalog: &Catalog, protocol: Protocol) -> pb::get_provider_schema::R
 pub fn metadata(catalog: &Catalog, protocol: Protocol, diagnostics: Vec<pb::Diagnostic>) -> pb::get_metadata::Response {
     use pb::get_metadata::*;
     let of = |kind| types(catalog, protocol, kind).map(|(name, _)| name);
-    // Protocol 5 numbers this one field differently, and no engine makes the call.
-    let actions = of(Kind::Action).filter(|_| protocol == Protocol::V6);
+    let actions = match protocol {
+        // Protocol 5 numbers this one field differently, and no engine makes the call.
+        Protocol::V5 => Vec::new(),
+        Protocol::V6 => of(Kind::Action).map(|type_name| ActionMetadata { type_name }).collect(),
+    };
     Response {
         server_capabilities: capabilities(catalog),
         diagnostics,
@@ -83,7 +86,7 @@ pub fn metadata(catalog: &Catalog, protocol: Protocol, diagnostics: Vec<pb::Diag
         data_sources: of(Kind::Data).map(|type_name| DataSourceMetadata { type_name }).collect(),
         ephemeral_resources: of(Kind::Ephemeral).map(|type_name| EphemeralMetadata { type_name }).collect(),
         list_resources: of(Kind::List).map(|type_name| ListResourceMetadata { type_name }).collect(),
-        actions: actions.map(|type_name| ActionMetadata { type_name }).collect(),
+        actions,
         functions: catalog.functions.keys().cloned().map(|name| FunctionMetadata { name }).collect(),
     }
 }

@@ -6,12 +6,13 @@ use bytes::Bytes;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use prost::Message;
-use tfcorner_proto::value::{Value, json, msgpack};
+use tfcorner_proto::value::{Type, Value, json, msgpack};
 use tfcorner_proto::{tfplugin5, tfplugin6 as pb};
 
 use crate::schema::Node;
 use crate::{
-    Answer, Catalog, Delivery, Diagnostic, Kind, Plain, Protocol, Provider, RPCS, Request, Rpc, Schema, Tamper,
+    Catalog, DefaultBehaviour, Delivery, Diagnostic, Interceptor, Kind, Protocol, Provider, RPCS, Request, Response,
+    Rpc, Schema,
 };
 
 async fn call<R: Message + Default>(provider: &Provider, protocol: Protocol, rpc: Rpc, request: impl Message) -> R {
@@ -65,16 +66,26 @@ async fn an_object_outlives_the_deposed_one_that_had_its_id() {
 }
 
 #[tokio::test]
+async fn a_set_is_still_sorted_after_one_of_its_elements_drifts() {
+    let provider = Provider::corner();
+    apply(&provider, "corner_types", "null", r#"{"id":"1","set":[1,2]}"#).await;
+    let edits = r#"{"value":{"set[0]":9},"type":["map","number"]}"#;
+    apply(&provider, "corner_drift", "null", &format!(r#"{{"type":"corner_types","target":"1","set":{edits}}}"#)).await;
+    let object = provider.objects().get("corner_types", &"1".into()).unwrap();
+    assert_eq!(object.attr("set"), Some(&Value::set(Type::Number, [2.into(), 9.into()])));
+}
+
+#[tokio::test]
 async fn an_apply_that_is_made_to_fail_creates_nothing() {
     struct Fail;
-    impl Tamper for Fail {
-        fn tamper(&self, request: &Request, answer: &mut Answer) -> Delivery {
-            answer.fail(request, Diagnostic::error("No", ""));
+    impl Interceptor for Fail {
+        fn intercept(&self, request: &Request, response: &mut Response) -> Delivery {
+            response.fail(request, Diagnostic::error("No", ""));
             Delivery::Send
         }
     }
     let provider = Provider::corner();
-    provider.set_tamper(Some(Arc::new(Fail)));
+    provider.set_interceptor(Some(Arc::new(Fail)));
     apply(&provider, "corner_thing", "null", r#"{"id":"1"}"#).await;
     assert_eq!(provider.objects().all("corner_thing"), []);
 }
@@ -119,7 +130,7 @@ async fn objects_stay_when_the_types_are_swapped() {
     let provider = Provider::corner();
     apply(&provider, "corner_thing", "null", r#"{"id":"1","name":"kept"}"#).await;
     let mut catalog = Catalog::corner();
-    catalog.add(Kind::Resource, "corner_extra", Schema::new([("id", Node::id())]), Plain);
+    catalog.add(Kind::Resource, "corner_extra", Schema::new([("id", Node::id())]), DefaultBehaviour);
     provider.set_catalog(catalog);
     let response: pb::get_provider_schema::Response = call(&provider, Protocol::V6, Rpc::GetProviderSchema, ()).await;
     assert!(response.resource_schemas.contains_key("corner_extra"));

@@ -11,16 +11,18 @@ use tfcorner_proto::value::{Type, Value, json};
 use super::notation;
 use crate::computed::Seed;
 use crate::declared::{Base, Declaration, DeclaredType, edit};
-use crate::{Answer, Deferral, Diagnostic, Found, Kind, Outcome, Request, Rpc, Schema};
+use crate::{Deferral, Diagnostic, Kind, ListResult, Outcome, Request, Response, Rpc, Schema};
 
 /// Where a provider's files are.
 #[derive(Clone, Debug, Default)]
 pub struct Place {
+    /// The directory that relative paths start from.
     pub cwd: PathBuf,
     /// No file outside this directory is touched, since configuration chooses the paths.
     pub fence: PathBuf,
 }
 
+/// The store of a provider that keeps each object in a file.
 #[derive(Clone)]
 pub struct Files {
     place: Place,
@@ -40,11 +42,11 @@ fn is_listed(request: &Request, setting: &str, object: &Value) -> bool {
     object.attr("id").is_some_and(|id| id.as_str().is_some() && ids.contains(id))
 }
 
-fn unless_forced(request: &Request, verb: &str, object: &Value) -> Outcome {
-    match is_listed(request, &format!("fail_on_{verb}"), object) {
-        true => Err(failure(&format!("{verb} resource"), "forced failure")),
-        false => Ok(()),
+fn fail_if_listed(request: &Request, verb: &str, object: &Value) -> Outcome {
+    if is_listed(request, &format!("fail_on_{verb}"), object) {
+        return Err(failure(&format!("{verb} resource"), "forced failure"));
     }
+    Ok(())
 }
 
 fn only_state(request: &Request) -> bool {
@@ -54,8 +56,11 @@ fn only_state(request: &Request) -> bool {
 impl Files {
     /// `None` for a provider that keeps no files.
     pub fn of(declaration: &Declaration, place: &Place) -> Option<Self> {
-        let resources = || Arc::new(declaration.types.get(&Kind::Resource).cloned().unwrap_or_default());
-        (declaration.base == Base::Mock).then(|| Self { place: place.clone(), resources: resources() })
+        if declaration.base != Base::Mock {
+            return None;
+        }
+        let resources = declaration.types.get(&Kind::Resource).cloned().unwrap_or_default();
+        Some(Self { place: place.clone(), resources: Arc::new(resources) })
     }
 
     fn path(&self, request: &Request, name: &str) -> io::Result<PathBuf> {
@@ -71,9 +76,10 @@ impl Files {
                 other => path.push(other),
             }
         }
-        match path.starts_with(&self.place.fence) {
-            true => Ok(path),
-            false => Err(io::Error::other(format!("`{written}` is outside the scenario's directory"))),
+        if path.starts_with(&self.place.fence) {
+            Ok(path)
+        } else {
+            Err(io::Error::other(format!("`{written}` is outside the scenario's directory")))
         }
     }
 
@@ -93,7 +99,7 @@ impl Files {
             .map_err(io::Error::other)
     }
 
-    /// Makes the file what the remote object has become.
+    /// Writes the remote object's file, or removes it if the object is null.
     pub(crate) fn store(&self, request: &Request, object: &Value) -> Outcome {
         let (is_new, is_gone) = (request.prior.is_null(), object.is_null());
         let store = || {
@@ -120,36 +126,36 @@ impl Files {
         }
     }
 
-    pub(crate) fn plan(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        if is_listed(request, "defer_changes", &answer.value) {
+    pub(crate) fn plan(&self, request: &Request, response: &mut Response) -> Outcome {
+        if is_listed(request, "defer_changes", &response.value) {
             if !request.deferral_allowed {
                 let detail = "This id is listed in `defer_changes`, but the engine does not allow deferrals.";
                 return Err(Diagnostic::error("Invalid resource deferral", detail).on("id"));
             }
-            answer.deferred = Some(Deferral::ResourceConfigUnknown);
+            response.deferred = Some(Deferral::ResourceConfigUnknown);
         }
         Ok(())
     }
 
-    pub(crate) fn apply(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    pub(crate) fn apply(&self, request: &Request, response: &mut Response) -> Outcome {
         if request.planned.attr("id").is_some_and(Value::is_unknown) {
-            answer.set("id", uuid(id_of(&answer.value)));
+            response.set("id", uuid(id_of(&response.value)));
         }
-        unless_forced(request, if request.prior.is_null() { "create" } else { "update" }, &answer.value)
+        fail_if_listed(request, if request.prior.is_null() { "create" } else { "update" }, &response.value)
     }
 
-    pub(crate) fn delete(&self, request: &Request, _: &mut Answer) -> Outcome {
-        unless_forced(request, "delete", &request.prior)
+    pub(crate) fn delete(&self, request: &Request, _: &mut Response) -> Outcome {
+        fail_if_listed(request, "delete", &request.prior)
     }
 
-    pub(crate) fn read(&self, request: &Request, answer: &mut Answer) -> Outcome {
+    pub(crate) fn read(&self, request: &Request, response: &mut Response) -> Outcome {
         let load = |object| Self::typed(&request.schema, Self::load(&self.file(request, object)?)?);
         if request.rpc == Rpc::ReadDataSource {
-            answer.value = load(&request.config).map_err(|error| failure("read data source", error))?;
+            response.value = load(&request.config).map_err(|error| failure("read data source", error))?;
             return Ok(());
         }
-        unless_forced(request, "read", &request.prior)?;
-        answer.value = match if only_state(request) { Ok(request.prior.clone()) } else { load(&request.prior) } {
+        fail_if_listed(request, "read", &request.prior)?;
+        response.value = match if only_state(request) { Ok(request.prior.clone()) } else { load(&request.prior) } {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Value::Null(Type::Dynamic),
             loaded => loaded.map_err(|error| failure("read resource", error))?,
         };
@@ -157,30 +163,30 @@ impl Files {
     }
 
     /// Only the id is imported. The read that follows finds the rest, or that there is no such object.
-    pub(crate) fn import(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        answer.value = request.schema.root().empty_object();
-        answer.set("id", request.identity.attr("id").cloned().unwrap_or(request.id.as_str().into()));
+    pub(crate) fn import(&self, request: &Request, id: &str, response: &mut Response) -> Outcome {
+        response.value = request.schema.root().empty_object();
+        response.set("id", request.identity.attr("id").cloned().unwrap_or(id.into()));
         Ok(())
     }
 
-    pub(crate) fn list(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        answer.found.clear();
-        let Some(listed) = self.resources.get(&request.type_name).filter(|_| !only_state(request)) else {
+    pub(crate) fn list(&self, request: &Request, response: &mut Response) -> Outcome {
+        response.results.clear();
+        if only_state(request) {
             return Ok(());
-        };
+        }
+        let Some(listed) = self.resources.get(&request.type_name) else { return Ok(()) };
         let mut list = || {
             let schema = listed.schema().map_err(io::Error::other)?;
-            let mut paths = match request.configured("id").is_null() {
-                true => {
-                    fs::read_dir(self.path(request, "")?)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?
-                }
-                false => vec![self.file(request, &request.config)?],
+            let mut paths = if request.configured("id").is_null() {
+                fs::read_dir(self.path(request, "")?)?.map(|entry| Ok(entry?.path())).collect::<io::Result<_>>()?
+            } else {
+                vec![self.file(request, &request.config)?]
             };
             paths.sort();
             for path in paths.iter().filter(|path| path.extension().is_some_and(|suffix| suffix == "json")) {
                 let object = Self::load(path)?;
                 if object.resource_type.as_ref().is_none_or(|name| *name == request.type_name) {
-                    answer.found.push(Found::of(&schema, Self::typed(&schema, object)?));
+                    response.results.push(ListResult::of(&schema, Self::typed(&schema, object)?));
                 }
             }
             io::Result::Ok(())
@@ -188,8 +194,8 @@ impl Files {
         list().map_err(|error| failure("list resources", error))
     }
 
-    pub(crate) fn invoke(&self, request: &Request, answer: &mut Answer) -> Outcome {
-        answer.progress.push(notation::file(&request.type_name, &request.config));
+    pub(crate) fn invoke(&self, request: &Request, response: &mut Response) -> Outcome {
+        response.progress.push(notation::file(&request.type_name, &request.config));
         Ok(())
     }
 }

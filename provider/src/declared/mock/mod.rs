@@ -9,7 +9,7 @@ use serde::Deserialize;
 use tfcorner_proto::value::{Type, Value, json};
 
 pub use self::files::{Files, Place};
-use self::notation::Written;
+use self::notation::TaggedValue;
 use super::{Base, Declaration, DeclaredType, Member, Nesting, Replace};
 use crate::Kind;
 use crate::schema::Identity;
@@ -42,7 +42,7 @@ enum Mode {
 #[serde(default, deny_unknown_fields)]
 struct Attribute {
     #[serde(rename = "type")]
-    sort: Option<Sort>,
+    type_name: Option<TypeName>,
     optional: bool,
     required: bool,
     computed: bool,
@@ -53,12 +53,12 @@ struct Attribute {
     map: Option<Box<Attribute>>,
     set: Option<Box<Attribute>>,
     object: BTreeMap<String, Attribute>,
-    value: Option<Written>,
+    value: Option<TaggedValue>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Sort {
+enum TypeName {
     Boolean,
     Float,
     Integer,
@@ -107,8 +107,10 @@ fn recursive(depth: usize, with_blocks: bool) -> Members {
         let nested = Member { nesting, members: recursive(depth, false), optional: true, ..Member::default() };
         members.insert(name.to_owned(), nested);
     }
-    for (name, nesting) in nestings[..2].iter().filter(|_| with_blocks) {
-        members.insert(format!("{name}_block"), Member::block(*nesting, recursive(depth, true)));
+    if with_blocks {
+        for (name, nesting) in &nestings[..2] {
+            members.insert(format!("{name}_block"), Member::block(*nesting, recursive(depth, true)));
+        }
     }
     members
 }
@@ -164,10 +166,10 @@ fn attributes<'a>(all: impl IntoIterator<Item = (&'a String, &'a Attribute)>) ->
 impl Attribute {
     /// The attribute that describes each element, if this is a collection.
     fn element(&self) -> Result<Option<(Nesting, &Self)>, String> {
-        let (key, nesting, element) = match self.sort.ok_or("`type` is missing")? {
-            Sort::List => ("list", Nesting::List, &self.list),
-            Sort::Set => ("set", Nesting::Set, &self.set),
-            Sort::Map => ("map", Nesting::Map, &self.map),
+        let (key, nesting, element) = match self.type_name.ok_or("`type` is missing")? {
+            TypeName::List => ("list", Nesting::List, &self.list),
+            TypeName::Set => ("set", Nesting::Set, &self.set),
+            TypeName::Map => ("map", Nesting::Map, &self.map),
             _ => return Ok(None),
         };
         let element = element.as_deref().ok_or_else(|| format!("`{key}` must describe the elements"))?;
@@ -175,26 +177,27 @@ impl Attribute {
     }
 
     fn ty(&self) -> Result<Type, String> {
-        Ok(match (self.element()?, self.sort) {
+        Ok(match (self.element()?, self.type_name) {
             (Some((Nesting::List, element)), _) => Type::list(element.ty()?),
             (Some((Nesting::Set, element)), _) => Type::set(element.ty()?),
             (Some((_, element)), _) => Type::map(element.ty()?),
-            (_, Some(Sort::Object)) => Type::object(
+            (_, Some(TypeName::Object)) => Type::object(
                 self.object.iter().map(|(name, it)| Ok((name, it.ty()?))).collect::<Result<Vec<_>, String>>()?,
             ),
-            (_, Some(Sort::Boolean)) => Type::Bool,
-            (_, Some(Sort::String)) => Type::String,
+            (_, Some(TypeName::Boolean)) => Type::Bool,
+            (_, Some(TypeName::String)) => Type::String,
             _ => Type::Number,
         })
     }
 
     fn member(&self) -> Result<Member, String> {
         let (nesting, object) = self.element()?.unwrap_or((Nesting::Single, self));
-        let shape = if object.sort == Some(Sort::Object) && !self.skip_nested_metadata && !object.object.is_empty() {
-            Member { nesting, members: attributes(&object.object)?, ..Member::default() }
-        } else {
-            Member::of(self.ty()?)
-        };
+        let shape =
+            if object.type_name == Some(TypeName::Object) && !self.skip_nested_metadata && !object.object.is_empty() {
+                Member { nesting, members: attributes(&object.object)?, ..Member::default() }
+            } else {
+                Member::of(self.ty()?)
+            };
         if self.value.is_some() && !self.computed {
             return Err("only a computed attribute can have a `value`".to_owned());
         }
@@ -206,21 +209,25 @@ impl Attribute {
             sensitive,
             use_state_for_unknown: computed,
             requires_replace: if self.replace { Replace::Always } else { Replace::Never },
-            applied: computed.then(|| self.filled(None)).transpose()?,
+            applied: if computed { Some(self.filled(None)?) } else { None },
             ..shape
         })
     }
 
     /// `given`, or else this attribute's own value, with the values of those beneath it where it has none.
     fn filled(&self, given: Option<&Value>) -> Result<Value, String> {
-        let own = self.value.as_ref().map(Written::value).transpose()?;
+        let own = self.value.as_ref().map(TaggedValue::value).transpose()?;
         let mut value = given.cloned().or(own).unwrap_or(Value::Null(Type::Dynamic));
         match (&mut value, self.element()?) {
             (Value::Tuple(items), Some((_, element))) => {
-                items.iter_mut().try_for_each(|item| element.filled(Some(item)).map(|filled| *item = filled))?;
+                for item in items {
+                    *item = element.filled(Some(item))?;
+                }
             }
             (Value::Object(items), Some((_, element))) => {
-                items.values_mut().try_for_each(|item| element.filled(Some(item)).map(|filled| *item = filled))?;
+                for item in items.values_mut() {
+                    *item = element.filled(Some(item))?;
+                }
             }
             (Value::Object(entries), None) => {
                 for (name, attribute) in &self.object {

@@ -8,30 +8,30 @@ use tfcorner_proto::value::{Type, Value};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Written {
+pub struct TaggedValue {
     boolean: Option<bool>,
     number: Option<String>,
     string: Option<String>,
-    list: Option<Vec<Written>>,
-    set: Option<Vec<Written>>,
-    map: Option<BTreeMap<String, Written>>,
-    object: Option<BTreeMap<String, Written>>,
+    list: Option<Vec<TaggedValue>>,
+    set: Option<Vec<TaggedValue>>,
+    map: Option<BTreeMap<String, TaggedValue>>,
+    object: Option<BTreeMap<String, TaggedValue>>,
 }
 
 /// The file of one object.
 #[derive(Deserialize)]
 pub struct Object {
     pub resource_type: Option<String>,
-    pub values: BTreeMap<String, Written>,
+    pub values: BTreeMap<String, TaggedValue>,
 }
 
 /// An object of untyped values.
-pub fn object(entries: &BTreeMap<String, Written>) -> Result<Value, String> {
+pub fn object(entries: &BTreeMap<String, TaggedValue>) -> Result<Value, String> {
     let entries = entries.iter().map(|(name, entry)| Ok((name, entry.value()?)));
     entries.collect::<Result<Vec<_>, String>>().map(Value::object)
 }
 
-impl Written {
+impl TaggedValue {
     /// The value with no type but its own.
     pub fn value(&self) -> Result<Value, String> {
         if let Some(items) = self.list.as_ref().or(self.set.as_ref()) {
@@ -49,14 +49,14 @@ impl Written {
 
 /// The text of an object's file.
 pub fn file(type_name: &str, object: &Value) -> String {
-    format!("{:#}", json!({ "resource_type": type_name, "values": written(object)["object"] }))
+    format!("{:#}", json!({ "resource_type": type_name, "values": tagged(object)["object"] }))
 }
 
-fn written(value: &Value) -> serde_json::Value {
-    let items = || value.elements().into_iter().flatten().map(written).collect::<Vec<_>>();
+fn tagged(value: &Value) -> serde_json::Value {
+    let items = || value.elements().into_iter().flatten().map(tagged).collect::<Vec<_>>();
     let entries = |keep_null: bool| {
         let kept = value.entries().into_iter().flatten().filter(|(_, entry)| keep_null || !entry.is_null());
-        kept.map(|(name, entry)| (name, written(entry))).collect::<BTreeMap<_, _>>()
+        kept.map(|(name, entry)| (name, tagged(entry))).collect::<BTreeMap<_, _>>()
     };
     match value {
         Value::Bool(flag) => json!({ "boolean": flag }),
