@@ -68,7 +68,7 @@ upstream-docs: build
 
 # Breaks every expectation of every scenario on every engine that reaches it. `make test` does so on three engines.
 test-sabotage:
-	TFCORNER_ENGINES='$(ENGINES)' $(CARGO) test --locked --workspace --test sabotage
+	TFCORNER_ENGINES='$(ENGINES)' $(CARGO) test --locked --workspace --test sweeps
 
 # Each installs into a scratch directory, in $$dir, and runs the bundled suite from there.
 scratch = dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT

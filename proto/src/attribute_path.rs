@@ -9,7 +9,8 @@ use crate::{planfile, tfplugin6};
 
 impl From<&Path> for tfplugin6::AttributePath {
     fn from(path: &Path) -> Self {
-        use tfplugin6::attribute_path::{self, step::Selector};
+        use tfplugin6::attribute_path::step::Selector;
+        use tfplugin6::attribute_path::{self};
         let selectors = path.0.iter().map_while(|step| match step {
             Step::Attribute(name) => Some(Selector::AttributeName(name.clone())),
             Step::Key(key) => Some(Selector::ElementKeyString(key.clone())),

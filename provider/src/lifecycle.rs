@@ -4,8 +4,10 @@ use tfcorner_proto::value::{Step, Type, Value};
 
 use crate::computed::{self, Seed};
 use crate::schema::{Node, Presence};
-use crate::{Behaviour, Catalog, Diagnostic, Kind, ListResult, Operation, Outcome, Request, Response, Schema};
-use crate::{plan, semantic_equality, validate};
+use crate::{
+    Behaviour, Catalog, Diagnostic, Kind, ListResult, Operation, Outcome, Request, Response, Schema, plan,
+    semantic_equality, validate,
+};
 
 pub fn respond(catalog: &Catalog, behaviour: &dyn Behaviour, request: &Request) -> Response {
     let mut response = Response { private: request.private.clone(), ..Response::default() };

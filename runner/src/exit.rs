@@ -3,6 +3,10 @@
 use std::fmt::Display;
 use std::process::ExitCode;
 
+use tfcorner_exec::{Halt, engine};
+use tfcorner_model::problem::Problems;
+use tfcorner_model::results::{Cause, Results, Verdict};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
     Success = 0,
@@ -15,6 +19,26 @@ pub enum Exit {
     /// No scenario was found, or all were skipped.
     NothingRan = 4,
     Interrupted = 130,
+}
+
+impl Exit {
+    /// How a run with these results ends.
+    pub fn of(results: &Results) -> Self {
+        let any = |verdict| results.cases.iter().any(|case| case.verdict == verdict);
+        if results.interrupted {
+            Self::Interrupted
+        } else if any(Verdict::Fail) {
+            Self::Failed
+        } else if results.cases.iter().any(|case| case.details.cause == Some(Cause::Scenario)) {
+            Self::Usage
+        } else if any(Verdict::Error) {
+            Self::Surroundings
+        } else if any(Verdict::Pass) || any(Verdict::KnownBug) {
+            Self::Success
+        } else {
+            Self::NothingRan
+        }
+    }
 }
 
 impl From<Exit> for ExitCode {
@@ -52,5 +76,32 @@ impl Fatal {
 impl From<std::io::Error> for Fatal {
     fn from(error: std::io::Error) -> Self {
         Self::surroundings(error)
+    }
+}
+
+impl From<Problems> for Fatal {
+    fn from(problems: Problems) -> Self {
+        Self::usage(problems.message())
+    }
+}
+
+impl From<Halt> for Fatal {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Interrupted => Self::interrupted(),
+            Halt::Unjudged(Cause::Scenario, why) => Self::usage(why),
+            Halt::Unjudged(Cause::Surroundings, why) => Self::surroundings(why),
+        }
+    }
+}
+
+impl From<engine::Error> for Fatal {
+    fn from(error: engine::Error) -> Self {
+        let exit = match &error {
+            engine::Error::Interrupted => Exit::Interrupted,
+            error if error.is_usage() => Exit::Usage,
+            _ => Exit::Surroundings,
+        };
+        Self { exit, message: error.to_string() }
     }
 }

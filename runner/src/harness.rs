@@ -17,14 +17,18 @@ use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use tfcorner_exec::engine::{Engine, Engines, SourceSettings};
+use tfcorner_exec::{Context, StepEngines, pool};
+use tfcorner_model::engine::Spec;
+use tfcorner_model::results::{CaseResult, Verdict};
+use tfcorner_model::scenario::Scenario;
 use tfcorner_provider::Protocol;
 
-use crate::engine::{Engine, Engines, SourceArgs, Spec};
 use crate::exit::{Exit, Fatal};
-use crate::results::{CaseResult, Verdict};
-use crate::run::{self, Options, Runner, StepEngines};
-use crate::scenario::{Scenario, Suite};
-use crate::{cli, interrupt, pool, report};
+use crate::program::supervised;
+use crate::run::Runner;
+use crate::suite::{Suite, admit};
+use crate::{report, run};
 
 /// Engines as `-e` takes them, with spaces between. Without it, the default engine is used.
 const ENGINES_VARIABLE: &str = "TFCORNER_ENGINES";
@@ -32,22 +36,19 @@ const ENGINES_VARIABLE: &str = "TFCORNER_ENGINES";
 /// The whole of a test program. Each scenario under `dir` is a test, which runs it on every engine.
 pub fn main(dir: impl Into<PathBuf>) -> ExitCode {
     let dir = dir.into();
-    cli::supervised(move || tests(&dir))
+    supervised(move |context| tests(&dir, context))
 }
 
-fn tests(dir: &Path) -> Result<Exit, Fatal> {
+fn tests(dir: &Path, context: &Context) -> Result<Exit, Fatal> {
     let arguments = Arguments::from_args();
-    let scenarios = Suite::find(&[dir.to_owned()])?.load(&[], &[])?;
-    if scenarios.is_empty() {
-        return Err(Fatal::nothing_ran(format!("no scenario found under `{}`", dir.display())));
-    }
+    let scenarios = Suite::find(&[dir.to_owned()])?.load(&[], &[], &context.cancellation)?;
     // Listing the tests must fetch nothing, so the first test to run finds the engines.
     let engines = Arc::new(OnceLock::new());
     let trial = |scenario: Scenario| {
-        let engines = Arc::clone(&engines);
+        let (engines, context) = (Arc::clone(&engines), context.clone());
         Trial::ignorable_test(scenario.name.clone(), move || {
-            let (source, engines) = engines.get_or_init(find_engines).as_ref()?;
-            let test = || test(&scenario, source, engines);
+            let (source, engines) = engines.get_or_init(|| find_engines(&context)).as_ref()?;
+            let test = || test(&scenario, source, engines, &context);
             std::thread::scope(|scope| {
                 let thread = std::thread::Builder::new().stack_size(pool::STACK_SIZE).spawn_scoped(scope, test)?;
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
@@ -58,20 +59,21 @@ fn tests(dir: &Path) -> Result<Exit, Fatal> {
     Ok(if conclusion.has_failed() { Exit::Failed } else { Exit::Success })
 }
 
-fn find_engines() -> Result<(Engines, Vec<Engine>), Fatal> {
+fn find_engines(context: &Context) -> Result<(Engines, Vec<Engine>), Fatal> {
     let written = std::env::var(ENGINES_VARIABLE).unwrap_or_default();
     let specs = written.split_whitespace().map(str::parse).collect::<Result<Vec<Spec>, _>>();
     let specs = specs.map_err(|error| Fatal::usage(format!("`{ENGINES_VARIABLE}`: {error}")))?;
-    let source = Engines::new(&SourceArgs::from_env()?)?;
+    let source = Engines::new(&SourceSettings::from_env()?, context)?;
     let engines = source.resolve(&specs)?;
     Ok((source, engines))
 }
 
-fn test(scenario: &Scenario, source: &Engines, engines: &[Engine]) -> Result<Completion, Failed> {
-    scenario.vet()?;
-    let runner = Runner::new(Options::default(), StepEngines::resolve(source, [scenario])?);
-    let cases = run::cases(std::slice::from_ref(scenario), engines, &[Protocol::V6]);
-    let results = cases.iter().map(|case| (!interrupt::requested()).then(|| runner.case(case)).flatten());
+fn test(scenario: &Scenario, source: &Engines, engines: &[Engine], context: &Context) -> Result<Completion, Failed> {
+    admit(scenario)?;
+    let (runner, step_engines) = (Runner::default(), StepEngines::resolve(source, [scenario])?);
+    let cases = run::cases(std::slice::from_ref(scenario), engines, &step_engines, &[Protocol::V6]);
+    let results =
+        cases.iter().map(|case| if context.cancellation.is_cancelled() { None } else { runner.case(case, context) });
     let results: Vec<CaseResult> = results.collect::<Option<_>>().ok_or("interrupted")?;
     let wrong: Vec<_> = results.iter().filter(|case| case.verdict.is_bad()).map(report::describe).collect();
     if !wrong.is_empty() {
@@ -85,19 +87,22 @@ fn test(scenario: &Scenario, source: &Engines, engines: &[Engine]) -> Result<Com
 
 #[cfg(test)]
 mod tests {
+    use tfcorner_model::engine::Release;
+
     use super::*;
-    use crate::engine::Release;
 
     #[test]
     fn a_scenario_passes_fails_or_is_ignored() {
-        let source = Engines::new(&SourceArgs::from_env().unwrap()).unwrap();
+        let context = Context::default();
+        let source = Engines::new(&SourceSettings::from_env().unwrap(), &context).unwrap();
         let engines = [source.fetch(&Release::PINNED).unwrap()];
         let outcome = |text: &str| {
             let dir = tempfile::tempdir().unwrap();
             std::fs::write(dir.path().join("main.tf"), "output \"a\" { value = 1 }").unwrap();
             std::fs::write(dir.path().join("scenario.hcl"), text).unwrap();
-            let scenarios = Suite::find(&[dir.path().to_owned()]).unwrap().load(&[], &[]).unwrap();
-            test(&scenarios[0], &source, &engines)
+            let scenarios =
+                Suite::find(&[dir.path().to_owned()]).unwrap().load(&[], &[], &context.cancellation).unwrap();
+            test(&scenarios[0], &source, &engines, &context)
         };
         assert!(matches!(outcome(""), Ok(Completion::Completed)));
         assert!(matches!(outcome("requires = \"tofu\""), Ok(Completion::Ignored { reason: Some(_) })));

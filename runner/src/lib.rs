@@ -1,7 +1,10 @@
 //! Drives Terraform and OpenTofu through scenarios and checks what they plan and apply.
 //!
-//! Data flows one way: a scenario is driven, which gives observations; checks turn those into results; reports read
-//! only results.
+//! This is the top layer: the `tfcorner` command line, its reports, and [`harness`], which runs a project's scenarios
+//! under `cargo test`. Each command makes scenarios, has `tfcorner-exec` run them, and tells what came of it. None has
+//! a step loop or starts a process of its own.
+
+#![warn(missing_docs)]
 
 /// Like `regex!`, for a pattern that is put together as by `format!`.
 macro_rules! composed {
@@ -12,24 +15,26 @@ macro_rules! composed {
     }};
 }
 
-pub mod check;
-pub mod cli;
-pub mod config;
-pub mod disk;
-pub mod drive;
-pub mod engine;
-pub mod exit;
+mod answer;
+mod bisect;
+mod bless;
+mod chosen_scenario;
+mod cli;
+mod compare;
+mod exit;
+mod export;
 pub mod harness;
-pub mod interrupt;
-pub mod observe;
-pub mod pattern;
-pub mod pool;
-pub mod process;
-pub mod providers;
-pub mod report;
-pub mod results;
-pub mod run;
-pub mod scenario;
-pub mod suggest;
-pub mod syntax;
-pub mod triage;
+mod output_dir;
+mod program;
+mod recipe;
+mod redact;
+mod reduce;
+mod report;
+mod run;
+mod signals;
+mod suite;
+mod triage;
+
+/// The whole of the `tfcorner` program.
+#[doc(hidden)]
+pub use cli::main;

@@ -1,6 +1,7 @@
 //! Paths as each wire format spells them.
 
-use tfcorner_proto::planfile::path::{Step, step::Selector};
+use tfcorner_proto::planfile::path::Step;
+use tfcorner_proto::planfile::path::step::Selector;
 use tfcorner_proto::value::Path;
 use tfcorner_proto::{planfile, tfplugin6};
 

@@ -2,9 +2,8 @@
 
 use tfcorner_proto::value::{Path, Type, Value};
 
-use crate::members;
 use crate::schema::Node;
-use crate::{Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Response, Schema};
+use crate::{Behaviour, Catalog, Diagnostic, Kind, Outcome, Request, Response, Schema, members};
 
 pub fn add(catalog: &mut Catalog) {
     let schema = Schema::new([

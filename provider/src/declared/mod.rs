@@ -16,4 +16,3 @@ mod tests;
 pub use self::declaration::{Base, Declaration, DeclaredFunction, DeclaredType, FunctionResult, Upgrade};
 pub use self::edit::Edits;
 pub use self::member::{Member, Nesting, Replace};
-pub use crate::script::{DECLARATION_VARIABLE, PHASE_VARIABLE, Script};

@@ -14,6 +14,7 @@ use parking_lot::Mutex;
 use prost::Message;
 use tfcorner_proto::tfplugin6 as pb;
 use tfcorner_proto::value::Value;
+use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
 use super::process::Process;
@@ -123,7 +124,7 @@ impl Ledger {
     }
 
     /// Deletes all that is left, newest first, and names each object that may still exist. Each call has `limit`.
-    pub async fn destroy(&self, limit: Duration, give_up: fn() -> bool) -> Vec<String> {
+    pub async fn destroy(&self, limit: Duration, give_up: &CancellationToken) -> Vec<String> {
         let Book { entries, unanswered, .. } = std::mem::take(&mut *self.0.lock());
         let mut left: Vec<_> = entries.into_iter().rev().flatten().map(|entry| (entry, String::new())).collect();
         let mut workers = BTreeMap::<_, Worker>::new();
@@ -155,7 +156,7 @@ struct Worker {
 }
 
 impl Worker {
-    async fn delete(&mut self, entry: &Entry, limit: Duration, give_up: fn() -> bool) -> Result<(), String> {
+    async fn delete(&mut self, entry: &Entry, limit: Duration, give_up: &CancellationToken) -> Result<(), String> {
         // By now it is not one object's fault, and each of the rest would take as long.
         if let [_, why] = &self.waits[..] {
             return Err(why.clone());

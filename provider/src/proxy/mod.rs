@@ -15,6 +15,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use tfcorner_proto::tfplugin6 as pb;
 use tokio::sync::{Mutex, RwLock};
+use tokio_util::sync::CancellationToken;
 use tonic::Status;
 
 pub use self::ledger::Ledger;
@@ -54,7 +55,9 @@ pub struct Fresh(Process);
 pub async fn discover(launch: &Arc<dyn Launch>) -> Result<(Profile, Fresh), String> {
     let process = match Process::start(launch, false).await {
         Ok(process) => process,
-        Err(_) => Process::start(launch, true).await?,
+        Err(first) => Process::start(launch, true)
+            .await
+            .map_err(|with_tls| if with_tls == first { first } else { format!("{first}\nand with TLS: {with_tls}") })?,
     };
     match Profile::of(&process).await {
         Ok(profile) => Ok((profile, Fresh(process))),
@@ -154,8 +157,8 @@ impl Proxy {
     }
 
     /// Ends every process, now that the engine is gone, and returns the last words of those that died. An apply that
-    /// is still running is asked to stop, and has `grace` to answer unless `give_up` holds first.
-    pub async fn retire(&self, grace: Duration, give_up: fn() -> bool) -> Vec<String> {
+    /// is still running is asked to stop, and has `grace` to answer unless `give_up` is cancelled first.
+    pub async fn retire(&self, grace: Duration, give_up: &CancellationToken) -> Vec<String> {
         let Pool { all, mut failures, .. } = std::mem::take(&mut *self.pool.lock().await);
         if self.applying.try_write().is_err() {
             let stop = async {
@@ -174,16 +177,15 @@ impl Proxy {
     }
 }
 
-/// Does `work`, unless it takes longer than `limit` or `give_up` comes to hold.
-pub async fn within<T>(limit: Duration, give_up: fn() -> bool, work: impl Future<Output = T>) -> Result<T, String> {
-    let given_up = async {
-        while !give_up() {
-            tokio::time::sleep(Duration::from_millis(100)).await;
-        }
-    };
+/// Does `work`, unless it takes longer than `limit` or `give_up` is cancelled.
+pub async fn within<T>(
+    limit: Duration,
+    give_up: &CancellationToken,
+    work: impl Future<Output = T>,
+) -> Result<T, String> {
     tokio::select! {
         biased;
-        () = given_up => Err("it was interrupted".to_owned()),
+        () = give_up.cancelled() => Err("it was interrupted".to_owned()),
         done = tokio::time::timeout(limit, work) => done.map_err(|_| format!("no answer came in {limit:?}")),
     }
 }

@@ -12,7 +12,7 @@ use tokio::net::{TcpStream, UnixStream};
 use tonic::Status;
 use tonic::transport::{Channel, Endpoint};
 
-use crate::serve::{COOKIE, Identity, Stream};
+use crate::handshake::{COOKIE, Identity, Stream};
 use crate::wire::{LARGEST_MESSAGE, Verbatim};
 use crate::{Protocol, Rpc};
 

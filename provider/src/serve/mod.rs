@@ -8,4 +8,3 @@ mod tests;
 
 pub use self::hosted::{Hosted, reattach};
 pub use self::launched::{plugin_main, relay_main};
-pub(crate) use crate::handshake::{COOKIE, Identity, Stream};

@@ -8,7 +8,8 @@ use base64::engine::general_purpose::{STANDARD, STANDARD_NO_PAD};
 use hyper_util::rt::TokioIo;
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::sign::{CertifiedKey, SingleCertAndKey};
-use tfcorner_proto::tfplugin6::{provider_client::ProviderClient, stop_provider};
+use tfcorner_proto::tfplugin6::provider_client::ProviderClient;
+use tfcorner_proto::tfplugin6::stop_provider;
 use tokio::net::UnixStream;
 use tonic::transport::{Channel, Endpoint};
 

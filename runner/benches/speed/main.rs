@@ -23,7 +23,7 @@ const SECTIONS: [(&str, fn()); 7] = [
 
 fn main() {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    println!("{} on {} cores; medians of {} rounds", rig::TERRAFORM, tfcorner::pool::cores(), measure::ROUNDS);
+    println!("{} on {} cores; medians of {} rounds", rig::TERRAFORM, tfcorner_exec::pool::cores(), measure::ROUNDS);
     for (name, section) in SECTIONS {
         if words.is_empty() || words.iter().any(|word| word == name) {
             println!("\n## {name}");

@@ -4,7 +4,7 @@ use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
-use tfcorner::pool;
+use tfcorner_exec::pool;
 
 use crate::measure::{self, expect, side_by_side};
 use crate::rig::{self, Project};
@@ -63,7 +63,7 @@ fn suite(preamble: &str, resource: &str, attribute: &str, steps: usize) -> Proje
 
 /// Does `work` in a fresh directory for each case, as many at once as we run.
 fn each_case(project: &Project, work: impl Fn(usize, &str) + Sync) {
-    pool::map(&Vec::from_iter(0..CASES), pool::default_jobs(), |case| {
+    pool::map(&Vec::from_iter(0..CASES), pool::default_jobs(), &Default::default(), |case| {
         let dir = format!("peer/{case}");
         work(*case, &dir);
         std::fs::remove_dir_all(project.path(&dir)).unwrap();

@@ -1,5 +1,5 @@
 //! The runner.
 
 fn main() -> std::process::ExitCode {
-    tfcorner::cli::main()
+    tfcorner::main()
 }

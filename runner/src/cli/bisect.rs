@@ -2,17 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use tfcorner_exec::engine::{Engine, Engines};
+use tfcorner_exec::{Context, pool};
+use tfcorner_model::engine::{Product, Release, Spec};
+use tfcorner_model::scenario::Scenario;
+
 use super::compare::{Answers, Inquiry};
-use crate::engine::{Engine, Engines, Product, Release, Spec};
+use crate::answer::Summary;
+use crate::bisect::{Probe, Series};
+use crate::compare::{Comparison, Sampler, Trials};
 use crate::exit::{Exit, Fatal};
-use crate::pool;
+use crate::redact::Redactor;
 use crate::report::notice;
-use crate::scenario::Scenario;
-use crate::triage::account::Account;
-use crate::triage::bisect::{Probe, Series};
-use crate::triage::compare::Comparison;
-use crate::triage::redact::Redactor;
-use crate::triage::{Lab, Trials};
 
 const EXAMPLES: &str = "\
 With no -e, every release of both products is searched.
@@ -37,10 +38,10 @@ pub struct Args {
     answers: Answers,
 }
 
-pub fn run(args: Args) -> Result<Exit, Fatal> {
-    let subject = args.inquiry.subject()?;
+pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
+    let subject = args.inquiry.subject(context)?;
     args.answers.check()?;
-    let (scenario, (source, lab)) = (&subject.scenario, args.inquiry.lab(&subject)?);
+    let (scenario, (source, sampler)) = (&subject.scenario, args.inquiry.sampler(&subject, context)?);
     let mut field = Field::new(&source, &args.inquiry.launching.engine)?;
     let releases: Vec<_> = field.candidates.keys().cloned().collect();
     if !has_a_pair(&releases) {
@@ -59,8 +60,8 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
         let series = Series { releases: &releases, probes: releases.iter().map(probe).collect() };
         let next: Vec<_> = series.next().union(&std::mem::take(&mut wanted)).map(|at| &releases[*at]).collect();
         if !next.is_empty() {
-            field.admit(&next, scenario, &lab);
-            lab.sample(scenario, &mut field.trials, &|_| args.inquiry.runs(2))?;
+            field.admit(&next, scenario, &sampler);
+            sampler.sample(scenario, &mut field.trials, &|_| args.inquiry.runs(2))?;
             continue;
         }
         let changes = series.changes();
@@ -68,14 +69,14 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
             changes.iter().flat_map(|change| [&releases[change.before], &releases[change.after]]).collect();
         let runs = |field: &Field| field.trials.iter().map(|trials| trials.runs.len()).sum::<usize>();
         let before = runs(&field);
-        lab.sample(scenario, &mut field.trials, &|release| if sides.contains(release) { TO_CONFIRM } else { 0 })?;
+        sampler.sample(scenario, &mut field.trials, &|release| if sides.contains(release) { TO_CONFIRM } else { 0 })?;
         if runs(&field) == before && field.comparison().unjudged.len() == comparison.unjudged.len() {
             break (comparison, series);
         }
     };
-    let secrets = lab.secrets();
+    let secrets = sampler.secrets();
     let redactor = &Redactor::new(scenario, &secrets);
-    args.answers.give(&Account { scenario, comparison: &comparison, series: Some(&series), redactor })?;
+    args.answers.give(&Summary { scenario, comparison: &comparison, series: Some(&series), redactor })?;
     let judged: BTreeSet<_> = comparison.groups.iter().flat_map(|group| group.releases()).collect();
     match comparison.obstacle() {
         Some((_, why)) if !has_a_pair(judged) => {
@@ -123,7 +124,7 @@ impl<'a> Field<'a> {
     }
 
     /// Fetches what the scenario can run on.
-    fn admit(&mut self, releases: &[&Release], scenario: &Scenario, lab: &Lab) {
+    fn admit(&mut self, releases: &[&Release], scenario: &Scenario, sampler: &Sampler) {
         let obtain = |release: &&Release| {
             if let Some(reason) = scenario.rules_out(release) {
                 return Err(Fatal::nothing_ran(reason));
@@ -132,7 +133,9 @@ impl<'a> Field<'a> {
             engine.map_err(Fatal::surroundings)
         };
         let mut names = Vec::new();
-        for (release, engine) in releases.iter().zip(pool::map(releases, lab.jobs, obtain)) {
+        for (release, engine) in
+            releases.iter().zip(pool::map(releases, sampler.jobs, &sampler.context.cancellation, obtain))
+        {
             match engine {
                 Some(Ok(engine)) => {
                     names.push(release.to_string());

@@ -3,18 +3,20 @@
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
+use tfcorner_exec::engine::Engines;
+use tfcorner_exec::{Context, StepEngines};
+use tfcorner_model::permission::Permission;
 use tfcorner_provider::Protocol;
 
-use super::run::Launching;
-use crate::config::Permission;
-use crate::engine::Engines;
+use super::options::Launching;
+use crate::answer::{Summary, comment};
+use crate::bless;
+use crate::chosen_scenario::ChosenScenario;
+use crate::compare::{Comparison, Sampler, Trials};
 use crate::exit::{Exit, Fatal};
+use crate::program::print;
+use crate::redact::Redactor;
 use crate::report::{Destination, notice};
-use crate::run::StepEngines;
-use crate::triage::account::Account;
-use crate::triage::compare::Comparison;
-use crate::triage::redact::Redactor;
-use crate::triage::{Lab, Subject, Trials, bless, comment};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,8 +35,8 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn load(&self, allow: &[Permission]) -> Result<Subject, Fatal> {
-        Subject::load(&self.path, self.filter.as_deref(), allow)
+    pub fn load(&self, allow: &[Permission], context: &Context) -> Result<ChosenScenario, Fatal> {
+        ChosenScenario::load(&self.path, self.filter.as_deref(), allow, context)
     }
 }
 
@@ -53,14 +55,17 @@ pub struct Inquiry {
 }
 
 impl Inquiry {
-    pub fn subject(&self) -> Result<Subject, Fatal> {
-        self.choice.load(&self.launching.allow)
+    pub fn subject(&self, context: &Context) -> Result<ChosenScenario, Fatal> {
+        self.choice.load(&self.launching.allow, context)
     }
 
-    pub fn lab(&self, subject: &Subject) -> Result<(Engines, Lab), Fatal> {
-        let source = Engines::new(&self.launching.source)?;
+    pub fn sampler(&self, subject: &ChosenScenario, context: &Context) -> Result<(Engines, Sampler), Fatal> {
+        let source = self.launching.source.engines(context)?;
         let step_engines = StepEngines::resolve(&source, [&subject.scenario])?;
-        Ok((source, Lab::new(step_engines, self.protocol, self.launching.timeout(), self.launching.jobs())))
+        Ok((
+            source,
+            Sampler::new(step_engines, self.protocol, self.launching.options(), self.launching.jobs(), context),
+        ))
     }
 
     pub fn runs(&self, default: usize) -> usize {
@@ -68,11 +73,11 @@ impl Inquiry {
     }
 
     /// Runs the scenario on each engine that was named.
-    pub fn sample(&self, subject: &Subject) -> Result<(Lab, Vec<Trials>), Fatal> {
-        let (source, lab) = self.lab(subject)?;
+    pub fn sample(&self, subject: &ChosenScenario, context: &Context) -> Result<(Sampler, Vec<Trials>), Fatal> {
+        let (source, sampler) = self.sampler(subject, context)?;
         let mut all: Vec<_> = source.resolve(&self.launching.engine)?.into_iter().map(Trials::new).collect();
-        lab.sample(&subject.scenario, &mut all, &|_| self.runs(3))?;
-        Ok((lab, all))
+        sampler.sample(&subject.scenario, &mut all, &|_| self.runs(3))?;
+        Ok((sampler, all))
     }
 }
 
@@ -95,10 +100,10 @@ impl Answers {
         Ok(self.json.iter().chain(&self.markdown).try_for_each(|path| Destination(path).check())?)
     }
 
-    pub fn give(&self, account: &Account) -> Result<(), Fatal> {
-        super::print(&account.terminal())?;
-        self.json.iter().try_for_each(|path| Destination(path).write(&account.json()))?;
-        Ok(self.markdown.iter().try_for_each(|path| Destination(path).write(&comment::render(account)))?)
+    pub fn give(&self, summary: &Summary) -> Result<(), Fatal> {
+        print(&summary.terminal())?;
+        self.json.iter().try_for_each(|path| Destination(path).write(&summary.json()))?;
+        Ok(self.markdown.iter().try_for_each(|path| Destination(path).write(&comment::render(summary)))?)
     }
 }
 
@@ -117,19 +122,19 @@ pub struct Args {
     answers: Answers,
 }
 
-pub fn run(args: Args) -> Result<Exit, Fatal> {
-    let subject = args.inquiry.subject()?;
+pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
+    let subject = args.inquiry.subject(context)?;
     args.answers.check()?;
-    let (lab, all) = args.inquiry.sample(&subject)?;
+    let (sampler, all) = args.inquiry.sample(&subject, context)?;
     if args.expect_same && all.len() < 2 {
         return Err(Fatal::usage("`--expect-same` has nothing to compare with one engine; name another with `-e`"));
     }
-    let (scenario, comparison, secrets) = (&subject.scenario, &Comparison::of(&all), lab.secrets());
+    let (scenario, comparison, secrets) = (&subject.scenario, &Comparison::of(&all), sampler.secrets());
     let redactor = &Redactor::new(scenario, &secrets);
-    args.answers.give(&Account { scenario, comparison, series: None, redactor })?;
+    args.answers.give(&Summary { scenario, comparison, series: None, redactor })?;
     comparison.answered()?;
     if args.bless {
-        bless::bless(&subject, &lab, &all, redactor)?.iter().for_each(|note| notice(note));
+        bless::bless(&subject, &sampler, &all, redactor)?.iter().for_each(|note| notice(note));
     } else if args.inquiry.launching.engine.is_empty() {
         notice("\nTo compare, name engines: -e 'terraform@>=1.5' -e tofu@latest");
     }

@@ -1,8 +1,13 @@
 //! `tfcorner engines`: shows and fetches engines.
 
-use crate::engine::{Engine, Engines, Error, Product, Release, SourceArgs, Spec};
+use tfcorner_exec::Context;
+use tfcorner_exec::engine::{Engine, Engines, Error};
+use tfcorner_model::engine::{Product, Release, Spec};
+
+use super::options::SourceArgs;
 use crate::exit::{Exit, Fatal};
-use crate::report::text::harmless;
+use crate::program::print;
+use crate::report::text::escape_controls;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -42,26 +47,26 @@ struct Choice {
 }
 
 impl Choice {
-    fn open(self) -> Result<(Engines, Vec<Spec>), Error> {
-        Ok((Engines::new(&self.source)?, [self.specs, self.engines].concat()))
+    fn open(self, context: &Context) -> Result<(Engines, Vec<Spec>), Fatal> {
+        Ok((self.source.engines(context)?, [self.specs, self.engines].concat()))
     }
 }
 
-pub fn run(args: Args) -> Result<Exit, Fatal> {
+pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     let lines = match args.command {
         Command::Install(choice) => {
-            let (engines, mut specs) = choice.open()?;
+            let (engines, mut specs) = choice.open(context)?;
             if specs.is_empty() {
                 specs.push(Release::PINNED.into());
             }
             engines.resolve(&specs)?.iter().map(describe).collect()
         }
-        Command::List { available, choice } => match choice.open()? {
+        Command::List { available, choice } => match choice.open(context)? {
             (engines, specs) if available || !specs.is_empty() => fetchable(&engines, &specs)?,
             (engines, _) => present(&engines),
         },
     };
-    super::print(&lines.iter().map(|line| format!("{}\n", harmless(line))).collect::<String>())
+    print(&lines.iter().map(|line| format!("{}\n", escape_controls(line))).collect::<String>())
 }
 
 fn describe(engine: &Engine) -> String {
@@ -91,8 +96,10 @@ fn fetchable(engines: &Engines, specs: &[Spec]) -> Result<Vec<String>, Error> {
     for spec in specs {
         releases.extend(engines.releases(spec)?);
     }
-    for product in Product::ALL.into_iter().filter(|_| specs.is_empty()) {
-        releases.extend(engines.published(product)?.into_iter().filter(Release::is_supported));
+    if specs.is_empty() {
+        for product in Product::ALL {
+            releases.extend(engines.published(product)?.into_iter().filter(Release::is_supported));
+        }
     }
     let cached = engines.cached();
     let line = |release: &Release| match cached.iter().find(|engine| engine.release == *release) {

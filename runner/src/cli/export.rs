@@ -2,15 +2,20 @@
 
 use std::path::PathBuf;
 
+use tfcorner_exec::Context;
+use tfcorner_judge::secrets::Secrets;
+use tfcorner_model::engine::Spec;
+use tfcorner_model::permission::Permission;
+use tfcorner_model::tree::File;
+
 use super::compare::Choice;
-use crate::config::{File, Permission};
-use crate::engine::{Engines, SourceArgs, Spec};
+use super::options::SourceArgs;
 use crate::exit::{Exit, Fatal};
+use crate::export::{Export, PROVIDER, SCRIPT};
+use crate::output_dir::OutputDir;
+use crate::program::print;
+use crate::redact::Redactor;
 use crate::report::notice;
-use crate::run::Secrets;
-use crate::triage::Shelf;
-use crate::triage::export::{Export, PROVIDER, SCRIPT};
-use crate::triage::redact::Redactor;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -34,25 +39,26 @@ pub struct Args {
     allow: Vec<Permission>,
 }
 
-pub fn run(args: Args) -> Result<Exit, Fatal> {
-    let scenario = args.choice.load(&args.allow)?.scenario;
-    let mut shelf = Shelf::apart_from(&args.out, &scenario.place.dir)?;
-    let releases = args.engine.map(|spec| Engines::new(&args.source)?.releases(&spec)).transpose()?;
+pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
+    let scenario = args.choice.load(&args.allow, context)?.scenario;
+    let mut output_dir = OutputDir::apart_from(&args.out, &scenario.place.dir)?;
+    let releases =
+        args.engine.map(|spec| Ok::<_, Fatal>(args.source.engines(context)?.releases(&spec)?)).transpose()?;
     let Export { mut files, needs_provider, caveats } =
         Export::of(&scenario, releases.as_ref().and_then(|releases| releases.last()))?;
     if needs_provider {
         let beside = std::env::current_exe()?.with_file_name(PROVIDER);
         match Some(beside).filter(|path| path.is_file()).or_else(|| which::which(PROVIDER).ok()) {
-            Some(binary) => drop(files.0.insert(PROVIDER.to_owned(), File::program(std::fs::read(binary)?))),
+            Some(binary) => drop(files.files.insert(PROVIDER.to_owned(), File::program(std::fs::read(binary)?))),
             None => {
                 notice(&format!("`{PROVIDER}` is not installed here; the script needs it beside itself or on PATH"))
             }
         }
     }
-    shelf.put(files)?;
+    output_dir.put(files)?;
     caveats.iter().for_each(|caveat| notice(&format!("unlike in a run of the scenario, {caveat}")));
     if Redactor::new(&scenario, &Secrets::default()).has_secrets() {
         notice("the files hold the scenario's sensitive values as they are; read them before you share them");
     }
-    super::print(&format!("{} [CLI]\n", shell_words::quote(&args.out.join(SCRIPT).to_string_lossy())))
+    print(&format!("{} [CLI]\n", shell_words::quote(&args.out.join(SCRIPT).to_string_lossy())))
 }

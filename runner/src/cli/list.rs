@@ -2,9 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::config::Permission;
+use tfcorner_exec::Context;
+use tfcorner_model::permission::Permission;
+use tfcorner_model::scenario::Scenario;
+
 use crate::exit::{Exit, Fatal};
-use crate::scenario::{Scenario, Suite};
+use crate::program::print;
+use crate::suite::Suite;
 
 #[derive(clap::Args)]
 #[group(id = "selection")]
@@ -17,27 +21,25 @@ pub struct Args {
 }
 
 impl Args {
-    /// At least one scenario. The suite must outlive their use, since the bundled one is in a temporary directory.
-    pub fn load(&self, allow: &[Permission]) -> Result<(Suite, Vec<Scenario>), Fatal> {
+    /// At least one scenario for each path and each filter. The suite must outlive their use, since the bundled one is in a temporary directory.
+    pub fn load(&self, allow: &[Permission], context: &Context) -> Result<(Suite, Vec<Scenario>), Fatal> {
         let suite = Suite::find(&self.paths)?;
-        let scenarios = suite.load(&self.filter, allow)?;
-        let message = match suite.places.len() {
-            _ if !scenarios.is_empty() => return Ok((suite, scenarios)),
-            0 => "no scenario found: a scenario is a directory with a `scenario.hcl`, or with `*.tf` files".to_owned(),
-            _ => {
-                format!("no scenario's name contains `{}`; `tfcorner list` shows the names", self.filter.join("` or `"))
-            }
-        };
-        Err(Fatal::nothing_ran(message))
+        let scenarios = suite.load(&self.filter, allow, &context.cancellation)?;
+        match self.filter.iter().find(|filter| !scenarios.iter().any(|scenario| scenario.name.contains(*filter))) {
+            Some(filter) => Err(Fatal::nothing_ran(format!(
+                "no scenario's name contains `{filter}`; `tfcorner list` shows the names"
+            ))),
+            None => Ok((suite, scenarios)),
+        }
     }
 }
 
-pub fn run(args: Args) -> Result<Exit, Fatal> {
-    let (_suite, scenarios) = args.load(&[])?;
+pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
+    let (_suite, scenarios) = args.load(&[], context)?;
     let width = scenarios.iter().map(|scenario| scenario.name.chars().count()).max().unwrap_or(0);
     let line = |Scenario { name, description, upstream, .. }: &Scenario| {
         let upstream = if upstream.is_empty() { String::new() } else { format!(" ({})", upstream.join(", ")) };
         format!("{name:width$}  {description}{upstream}").replace(char::is_control, " ").trim_end().to_owned() + "\n"
     };
-    super::print(&scenarios.iter().map(line).collect::<String>())
+    print(&scenarios.iter().map(line).collect::<String>())
 }

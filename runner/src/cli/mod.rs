@@ -6,19 +6,20 @@ mod engines;
 mod export;
 mod list;
 mod new;
+mod options;
 mod reduce;
 mod report;
 mod run;
 mod schema;
 mod serve;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use tfcorner_exec::Context;
 
 use crate::exit::{Exit, Fatal};
-use crate::{interrupt, pool, process, providers};
+use crate::program::{print, supervised};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,19 +61,19 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> Result<Exit, Fatal> {
+    fn run(self, context: &Context) -> Result<Exit, Fatal> {
         match self {
-            Self::Run(args) => run::run(args),
-            Self::List(args) => list::run(args),
-            Self::New(args) => new::run(args),
-            Self::Compare(args) => compare::run(args),
-            Self::Bisect(args) => bisect::run(args),
-            Self::Reduce(args) => reduce::run(args),
-            Self::Export(args) => export::run(args),
+            Self::Run(args) => run::run(args, context),
+            Self::List(args) => list::run(args, context),
+            Self::New(args) => new::run(args, context),
+            Self::Compare(args) => compare::run(args, context),
+            Self::Bisect(args) => bisect::run(args, context),
+            Self::Reduce(args) => reduce::run(args, context),
+            Self::Export(args) => export::run(args, context),
             Self::Report(args) => report::run(args),
-            Self::Engines(args) => engines::run(args),
-            Self::Schema(args) => schema::run(args),
-            Self::Serve(args) => serve::run(args),
+            Self::Engines(args) => engines::run(args, context),
+            Self::Schema(args) => schema::run(args, context),
+            Self::Serve(args) => serve::run(args, context),
             Self::Completions { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "tfcorner", &mut script);
@@ -84,38 +85,5 @@ impl Command {
 
 /// The whole of the `tfcorner` program.
 pub fn main() -> ExitCode {
-    supervised(|| Command::parse().run())
-}
-
-/// Does a program's work with signals counted and a deep stack, reports its error, and leaves no process behind.
-/// Any `main` that runs cases goes through this, since engines start the program again as a provider.
-pub fn supervised(work: impl FnOnce() -> Result<Exit, Fatal> + Send + 'static) -> ExitCode {
-    if let Some(exit) = providers::relay::take_over() {
-        return exit;
-    }
-    let thread =
-        interrupt::listen().and_then(|()| std::thread::Builder::new().stack_size(pool::STACK_SIZE).spawn(work));
-    let outcome = thread
-        .map_err(Fatal::from)
-        .and_then(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-    process::dismiss_watchdog();
-    match outcome {
-        Ok(exit) => exit.into(),
-        Err(_) if interrupt::requested() => Exit::Interrupted.into(),
-        Err(Fatal { exit, message }) => {
-            crate::report::notice(&format!("error: {message}"));
-            exit.into()
-        }
-    }
-}
-
-/// Prints a command's whole answer. A reader that has seen enough, such as `head`, is no failure.
-fn print(text: &str) -> Result<Exit, Fatal> {
-    let mut stdout = std::io::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Fatal::surroundings(format!("cannot print: {error}")))
-        }
-        _ => Ok(Exit::Success),
-    }
+    supervised(|context| Command::parse().run(context))
 }

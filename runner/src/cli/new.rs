@@ -5,13 +5,17 @@ use std::io::{self, IsTerminal};
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
-use crate::config::{File, Role, Tree};
+use tfcorner_exec::Context;
+use tfcorner_hcl::disk;
+use tfcorner_model::role::Role;
+use tfcorner_model::scenario::FILE_NAME;
+use tfcorner_model::tree::{File, Tree};
+
 use crate::exit::{Exit, Fatal};
-use crate::report::text::harmless;
-use crate::scenario::FILE_NAME;
-use crate::triage::Shelf;
+use crate::output_dir::OutputDir;
+use crate::program::print;
+use crate::report::text::escape_controls;
 use crate::triage::intake::Intake;
-use crate::{disk, interrupt};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,16 +46,18 @@ pub struct Args {
     from: Option<PathBuf>,
 }
 
-pub fn run(args: Args) -> Result<Exit, Fatal> {
-    let mut shelf = Shelf::at(&args.dir)?;
+pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
+    let mut output_dir = OutputDir::at(&args.dir)?;
     let file = args.from.as_deref().filter(|path| *path != Path::new("-"));
     let name = file.map_or("standard input".to_owned(), |path| format!("`{}`", path.display()));
     let refusal = |why: String| Fatal::usage(format!("cannot take a report from {name}: {why}"));
     let read = |file: io::Result<fs::File>| disk::text(file?, MOST_MIB);
     let text = match file.map(Path::to_owned) {
-        Some(path) => interrupt::patiently(move || read(fs::File::open(path))),
+        Some(path) => context.cancellation.interruptible(move || read(fs::File::open(path))),
         None if args.from.is_none() && io::stdin().is_terminal() => Ok(Ok(String::new())),
-        None => interrupt::patiently(move || read(io::stdin().as_fd().try_clone_to_owned().map(fs::File::from))),
+        None => context
+            .cancellation
+            .interruptible(move || read(io::stdin().as_fd().try_clone_to_owned().map(fs::File::from))),
     };
     let text = text.flatten().map_err(|error| match error.kind() {
         io::ErrorKind::FileTooLarge => refusal(format!("{error}; cut its logs")),
@@ -62,14 +68,14 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
         true => Intake { files: blank(&args.dir), ..Intake::default() },
         false => Intake::of(&text, &dir).map_err(refusal)?,
     };
-    if intake.files.0.is_empty() {
+    if intake.files.files.is_empty() {
         let left_out = list("Left out", &intake.left_out);
         return Err(refusal(
             format!("it holds no configuration, so nothing was written\n{left_out}").trim_end().to_owned(),
         ));
     }
-    let written: Vec<_> = intake.files.0.keys().map(|path| args.dir.join(path).display().to_string()).collect();
-    shelf.put(intake.files)?;
+    let written: Vec<_> = intake.files.files.keys().map(|path| args.dir.join(path).display().to_string()).collect();
+    output_dir.put(intake.files)?;
 
     let reported = intake.release.iter().map(|release| format!("on {release}")).chain(intake.symptom);
     let word = shell_words::quote(&dir);
@@ -86,7 +92,7 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
         list("Missing", &intake.missing),
         list("Next", &[next]),
     ];
-    super::print(&lists.concat())
+    print(&lists.concat())
 }
 
 /// A directory that has configuration gets only the scenario.
@@ -96,10 +102,10 @@ fn blank(dir: &Path) -> Tree {
     let checks = if is_bare { BLANK_CHECKS } else { "" };
     let scenario = format!("description = \"What this scenario shows.\"\n\napply \"create\" {{{checks}}}\n");
     let configuration = is_bare.then(|| ("main.tf".to_owned(), File::new(BLANK_CONFIGURATION)));
-    Tree(configuration.into_iter().chain([(FILE_NAME.to_owned(), File::new(scenario))]).collect())
+    configuration.into_iter().chain([(FILE_NAME.to_owned(), File::new(scenario))]).collect()
 }
 
 fn list(title: &str, items: &[String]) -> String {
-    let item = |item: &String| format!("  {}\n", item.lines().map(harmless).collect::<Vec<_>>().join("\n"));
+    let item = |item: &String| format!("  {}\n", item.lines().map(escape_controls).collect::<Vec<_>>().join("\n"));
     if items.is_empty() { String::new() } else { format!("{title}:\n{}", items.iter().map(item).collect::<String>()) }
 }

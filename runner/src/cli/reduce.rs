@@ -2,15 +2,19 @@
 
 use std::path::PathBuf;
 
+use tfcorner_exec::Context;
+
 use super::compare::Inquiry;
+use crate::answer::Summary;
+use crate::compare::Comparison;
 use crate::exit::{Exit, Fatal};
+use crate::output_dir::OutputDir;
+use crate::program::print;
+use crate::redact::Redactor;
+use crate::reduce;
+use crate::reduce::Reduction;
 use crate::report::notice;
-use crate::report::text::{clipped, counted, harmless};
-use crate::triage::Shelf;
-use crate::triage::account::Account;
-use crate::triage::compare::Comparison;
-use crate::triage::redact::Redactor;
-use crate::triage::reduce::{self, Reduction};
+use crate::report::text::{clipped, counted, escape_controls};
 
 const EXAMPLES: &str = "\
 With one engine, its crash or diagnostic is kept. With two, the difference between them is.
@@ -33,17 +37,17 @@ pub struct Args {
     symptom: Option<String>,
 }
 
-pub fn run(args: Args) -> Result<Exit, Fatal> {
-    let subject = args.inquiry.subject()?;
+pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
+    let subject = args.inquiry.subject(context)?;
     let scenario = &subject.scenario;
-    let shelf = Shelf::apart_from(&args.out, &scenario.place.dir)?;
-    let (lab, all) = args.inquiry.sample(&subject)?;
+    let output_dir = OutputDir::apart_from(&args.out, &scenario.place.dir)?;
+    let (sampler, all) = args.inquiry.sample(&subject, context)?;
     let comparison = &Comparison::of(&all);
     let target = reduce::choose(scenario, &all, args.symptom.as_deref().unwrap_or_default());
     let Some(target) = target.filter(|_| comparison.unjudged.is_empty()) else {
-        let secrets = lab.secrets();
-        super::print(
-            &Account { scenario, comparison, series: None, redactor: &Redactor::new(scenario, &secrets) }.terminal(),
+        let secrets = sampler.secrets();
+        print(
+            &Summary { scenario, comparison, series: None, redactor: &Redactor::new(scenario, &secrets) }.terminal(),
         )?;
         comparison.answered()?;
         return Err(Fatal::usage(match (&args.symptom, comparison.unjudged.first()) {
@@ -55,23 +59,23 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
         }));
     };
     let kept = {
-        let secrets = lab.secrets();
+        let secrets = sampler.secrets();
         let redactor = &Redactor::new(scenario, &secrets);
-        let words = Account { scenario, comparison, series: None, redactor }.words(&target.key, Some(&target.fact));
-        harmless(&clipped(redactor.text(&words).lines().next().unwrap_or_default(), 200)).into_owned()
+        let words = Summary { scenario, comparison, series: None, redactor }.words(&target.key, Some(&target.fact));
+        escape_controls(&clipped(redactor.text(&words).lines().next().unwrap_or_default(), 200)).into_owned()
     };
     let (engine, other) = target.engines();
     let unlike = other.map(|other| format!(", unlike {}", other.release)).unwrap_or_default();
     notice(&format!("keeping, on {}{unlike}: {kept}", engine.release));
 
-    let mut reduction = Reduction::new(&subject, &lab, target, shelf);
+    let mut reduction = Reduction::new(&subject, &sampler, target, output_dir);
     let ended = reduction.run();
     let (from, to, out) = (reduction.lines.0, counted(reduction.lines.1, "line"), args.out.display());
     notice(&format!("tried {}", counted(reduction.tried, "candidate")));
     match &ended {
-        Ok(()) => super::print(&format!("`{out}` holds {to} of {from}\n"))?,
+        Ok(()) => print(&format!("`{out}` holds {to} of {from}\n"))?,
         Err(error) if error.exit == Exit::Interrupted => {
-            super::print(&format!("`{out}` holds the best so far: {to} of {from}\n"))?
+            print(&format!("`{out}` holds the best so far: {to} of {from}\n"))?
         }
         Err(_) => Exit::Success,
     };

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use crate::exit::{Exit, Fatal};
-use crate::report::{self, Destination, Outputs, Terminal};
+use crate::report;
+use crate::report::{Destination, Outputs, Terminal};
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:
@@ -35,7 +36,7 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     terminal.failures(&results);
     terminal.end(&results);
     // It was a run that was interrupted, not this command, and a shell would take 130 to mean the latter.
-    Ok(if results.interrupted { Exit::Failed } else { results.exit() })
+    Ok(if results.interrupted { Exit::Failed } else { Exit::of(&results) })
 }
 
 /// Results cannot be got back from any format but JSON.

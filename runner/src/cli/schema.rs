@@ -4,19 +4,21 @@ use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tfcorner_provider::declared::dump;
+use tfcorner_exec::Context;
+use tfcorner_exec::providers::{provider_binary, schemas_of};
+use tfcorner_hcl::config::ParsedFiles;
+use tfcorner_hcl::providers::Words;
+use tfcorner_hcl::scenario::Draft;
+use tfcorner_model::engine::Spec;
+use tfcorner_model::problem::Problems;
+use tfcorner_model::providers::{Origin, ProviderAddress};
+use tfcorner_model::scenario::Place;
 
-use crate::config::{Config, Files};
-use crate::drive::{Halt, socket_dir};
-use crate::engine::{Engines, SourceArgs, Spec};
+use super::options::SourceArgs;
 use crate::exit::{Exit, Fatal};
-use crate::providers::real::{Origin, Program};
-use crate::providers::{Address, stand_in};
+use crate::program::print;
 use crate::report::Destination;
 use crate::report::text::counted;
-use crate::run::DEFAULT_TIMEOUT;
-use crate::scenario::{Draft, Place};
-use crate::syntax::Problems;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -51,8 +53,8 @@ pub struct Args {
     source: SourceArgs,
 }
 
-pub fn run(args: Args) -> Result<Exit, Fatal> {
-    let address: Address = args.provider.parse().map_err(Fatal::usage)?;
+pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
+    let address: ProviderAddress = args.provider.parse().map_err(Fatal::usage)?;
     let out = args.out.clone().unwrap_or_else(|| args.dir.join(format!("{}.schema.json", address.name)));
     if args.out.is_none() && out.symlink_metadata().is_ok() {
         return Err(Fatal::usage(format!("`{0}` exists; to replace it, pass `--out {0}`", out.display())));
@@ -64,11 +66,12 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
 
     let binary = match &args.binary {
         Some(path) => std::path::absolute(path)?,
-        None => args.install(&address, draft.as_ref())?,
+        None => args.install(&address, draft.as_ref(), context)?,
     };
-    let words = draft.map(|draft| stand_in::Words::of_scenario(&draft.tree, draft.source.as_deref(), None));
+    let words = draft.map(|draft| Words::of_scenario(&draft.tree, draft.source.as_deref()));
     let wanted = |name: &str| words.as_ref().is_none_or(|words| words.has(name));
-    let Ok(kept) = schemas(&binary)?.select(&wanted, |schema| Ok::<_, Infallible>(schema.clone()));
+    let Ok(kept) =
+        schemas_of(&binary, &context.cancellation)?.select(&wanted, |schema| Ok::<_, Infallible>(schema.clone()));
     let count: usize = kept.kinds().iter().map(|(_, types)| types.len()).sum();
     if count == 0 && kept.functions.is_empty() && !args.all {
         let dir = args.dir.display();
@@ -80,27 +83,20 @@ pub fn run(args: Args) -> Result<Exit, Fatal> {
     let name = out.strip_prefix(&args.dir).map_or(std::path::absolute(&out)?, Path::to_owned);
     let name = tfcorner_proto::value::Value::from(name.display().to_string());
     let types = counted(count, "type");
-    super::print(&format!(
+    print(&format!(
         "wrote {types} to `{}`; in scenario.hcl:\n\nprovider \"{address}\" {{ stand_in = {name} }}\n",
         out.display()
     ))
 }
 
 impl Args {
-    fn install(&self, address: &Address, draft: Option<&Draft>) -> Result<PathBuf, Fatal> {
-        let engines = Engines::new(&self.source)?.resolve(self.engine.as_slice())?;
+    fn install(&self, address: &ProviderAddress, draft: Option<&Draft>, context: &Context) -> Result<PathBuf, Fatal> {
+        let engines = self.source.engines(context)?.resolve(self.engine.as_slice())?;
         let [engine] = &engines[..] else { return Err(Fatal::usage("name one engine, not several")) };
-        let files = draft.map(|draft| Files::new(draft.tree.clone(), &draft.place.shown, false)).transpose()?;
-        let config = files.map(|files| Config::new(&files, "")).transpose()?.flatten();
+        let files = draft.map(|draft| ParsedFiles::new(draft.tree.clone(), &draft.place.shown, false)).transpose()?;
+        let config = files.map(|files| tfcorner_hcl::config::config(&files, "")).transpose()?.flatten();
         let constraints = config.map(|config| config.survey(engine.release.product).constraint(address));
         let origin = Origin::Published { source: self.provider.clone(), version: self.version.clone() };
-        Ok(origin.binary(address, &constraints.unwrap_or_default(), engine)?)
+        Ok(provider_binary(&origin, address, &constraints.unwrap_or_default(), engine, context)?)
     }
-}
-
-fn schemas(binary: &Path) -> Result<dump::Provider, Halt> {
-    let scratch = socket_dir()?;
-    let dir = || scratch.path().to_owned();
-    let program = Program { binary: binary.to_owned(), env: Vec::new(), cwd: dir(), home: dir(), sockets: dir() };
-    program.profile(DEFAULT_TIMEOUT)?.0.schemas().map_err(|why| program.unusable(&why))
 }

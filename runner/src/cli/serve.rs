@@ -1,12 +1,13 @@
 //! `tfcorner serve`: the provider, for engines that the user runs.
 
+use tfcorner_exec::workspace::socket_dir;
+use tfcorner_exec::{Context, POLL, pool};
+use tfcorner_model::providers::ProviderAddress;
 use tfcorner_provider::serve::{self, Hosted};
 use tfcorner_provider::{Protocol, Provider};
 
-use crate::drive::socket_dir;
 use crate::exit::{Exit, Fatal};
-use crate::providers::Address;
-use crate::{interrupt, pool, process};
+use crate::program::print;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,15 +16,15 @@ pub struct Args {
     protocol: Protocol,
 }
 
-pub fn run(args: Args) -> Result<Exit, Fatal> {
+pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     let dir = socket_dir()?;
     let socket = dir.path().join("corner");
     let _server = Hosted::start(pool::runtime()?.handle(), Provider::corner(), args.protocol, &socket)?;
-    let addresses = Address::corner().in_full();
+    let addresses = ProviderAddress::corner().in_full();
     let entries: Vec<_> = addresses.iter().map(|address| (address.as_str(), args.protocol, &*socket)).collect();
-    super::print(&format!("TF_REATTACH_PROVIDERS='{}'\n", serve::reattach(&entries).replace('\'', r"'\''")))?;
-    while !interrupt::requested() {
-        std::thread::sleep(process::POLL);
+    print(&format!("TF_REATTACH_PROVIDERS='{}'\n", serve::reattach(&entries).replace('\'', r"'\''")))?;
+    while !context.cancellation.is_cancelled() {
+        std::thread::sleep(POLL);
     }
     Ok(Exit::Interrupted)
 }

@@ -1,8 +1,9 @@
 //! A Markdown page on which release has which known bug. It holds no times or paths, so it can be committed.
 
+use tfcorner_model::results::{Results, Verdict};
+
 use super::grid::{Grid, Row};
 use super::markdown::{escaped, header, table_row};
-use crate::results::{Results, Verdict};
 
 const INTRODUCTION: &str = "\
 # Upstream bugs by release

@@ -4,9 +4,12 @@ use std::collections::BTreeMap;
 use std::env;
 use std::path::{Path, PathBuf};
 
-use super::account;
-use super::text::{clipped, harmless};
-use crate::results::{CaseResult, Location, Results};
+use tfcorner_model::results::{CaseResult, Results};
+use tfcorner_model::source::Location;
+
+use super::case_details;
+use super::case_details::CaseText;
+use super::text::{clipped, escape_controls};
 
 pub(super) fn is_reading() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -44,10 +47,12 @@ pub(super) fn annotations(results: &Results, workspace: Option<&Path>) -> String
 
 fn complaints(case: &CaseResult) -> Vec<(Option<&Location>, String, String)> {
     let mut complaints: Vec<_> = (case.failures())
-        .map(|failure| (failure.at.as_ref(), failure.message.clone(), account::plain(&account::of_failure(failure))))
+        .map(|failure| {
+            (failure.at.as_ref(), failure.message.clone(), case_details::plain(&case_details::of_failure(failure)))
+        })
         .collect();
     if complaints.is_empty() {
-        complaints.push((None, case.headline(), account::describe(case)));
+        complaints.push((None, case.headline(), case_details::describe(case)));
     }
     complaints
 }
@@ -66,7 +71,7 @@ fn data(text: &str) -> String {
 }
 
 fn property(text: &str) -> String {
-    data(&harmless(text)).replace(':', "%3A").replace(',', "%2C")
+    data(&escape_controls(text)).replace(':', "%3A").replace(',', "%2C")
 }
 
 /// The runner obeys a line that starts with `::`, however indented, and `##[` anywhere.

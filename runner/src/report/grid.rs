@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::engine::{Product, Release};
-use crate::results::{CaseResult, Results, Verdict};
+use tfcorner_model::engine::{Product, Release};
+use tfcorner_model::results::{CaseResult, Results, Verdict};
 
 pub(super) struct Grid<'a> {
     pub(super) engines: Vec<&'a Release>,
@@ -70,19 +70,6 @@ impl Cell<'_> {
         let mut verdicts: Vec<_> = self.0.iter().map(|case| case.verdict).collect();
         verdicts.dedup();
         verdicts
-    }
-}
-
-impl Verdict {
-    /// As a cell says it.
-    pub(super) fn mark(self) -> &'static str {
-        match self {
-            Verdict::Pass => "ok",
-            Verdict::KnownBug => "bug",
-            Verdict::Skip => "-",
-            Verdict::Fail => "FAIL",
-            Verdict::Error => "ERROR",
-        }
     }
 }
 

@@ -1,15 +1,15 @@
-//! One self-contained page: the grid, filters, and the account behind each cell. It has no script.
+//! One self-contained page: the grid, filters, and the details behind each cell. It has no script.
 
 use std::io;
 
 use askama::Template;
+use tfcorner_model::results::{CaseResult, Results, Verdict};
 
-use super::account::{self, Depth, Line, Tone};
-use super::bugs;
+use super::case_details::{CaseText, Depth, Line, Tone, VerdictText};
 use super::grid::{Grid, Row};
 use super::summary::Summary;
-use super::text::harmless;
-use crate::results::{CaseResult, Results, Verdict};
+use super::text::escape_controls;
+use super::{bugs, case_details};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -64,11 +64,11 @@ fn directory(scenario: &str) -> &str {
 
 impl Group<'_> {
     fn title(&self) -> String {
-        if self.name.is_empty() { "scenarios".to_owned() } else { harmless(self.name).into_owned() }
+        if self.name.is_empty() { "scenarios".to_owned() } else { escape_controls(self.name).into_owned() }
     }
 
     fn short_name(&self, row: &Row) -> String {
-        harmless(&row.scenario[self.name.len()..]).into_owned()
+        escape_controls(&row.scenario[self.name.len()..]).into_owned()
     }
 }
 
@@ -78,17 +78,11 @@ impl Row<'_> {
     }
 
     fn description(&self) -> String {
-        harmless(self.cases().next().map_or("", |case| case.details.description.trim())).into_owned()
+        escape_controls(self.cases().next().map_or("", |case| case.details.description.trim())).into_owned()
     }
 
     fn references(&self) -> Vec<(String, Option<String>)> {
-        bugs::upstream(self).iter().map(|text| (harmless(text).into_owned(), bugs::address(text))).collect()
-    }
-}
-
-impl CaseResult {
-    fn lines(&self) -> Vec<Line> {
-        account::of_case(self, Depth::Everything)
+        bugs::upstream(self).iter().map(|text| (escape_controls(text).into_owned(), bugs::address(text))).collect()
     }
 }
 
@@ -103,4 +97,8 @@ impl Tone {
             Tone::Bad => "bad",
         }
     }
+}
+
+fn lines(case: &CaseResult) -> Vec<Line> {
+    case_details::of_case(case, Depth::Everything)
 }

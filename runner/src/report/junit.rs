@@ -5,10 +5,11 @@ use std::io;
 use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use tfcorner_model::results::{CaseResult, Results, Verdict};
 
-use super::account;
-use super::text::harmless;
-use crate::results::{CaseResult, Results, Verdict};
+use super::case_details;
+use super::case_details::CaseText;
+use super::text::escape_controls;
 
 pub(super) fn render(results: &Results) -> io::Result<String> {
     let mut suites = BTreeMap::<_, Vec<_>>::new();
@@ -19,7 +20,7 @@ pub(super) fn render(results: &Results) -> io::Result<String> {
     report.set_time(Duration::from_millis(results.millis));
     for cases in suites.into_values() {
         let mut suite = TestSuite::new(cases[0].setting());
-        suite.add_property(("origin", &*harmless(&cases[0].details.origin)));
+        suite.add_property(("origin", &*escape_controls(&cases[0].details.origin)));
         suite.set_time(cases.iter().map(|case| Duration::from_millis(case.details.millis)).sum());
         suite.add_test_cases(cases.into_iter().map(test_case));
         report.add_test_suite(suite);
@@ -44,12 +45,12 @@ fn test_case(case: &CaseResult) -> TestCase {
     };
     status.set_message(case.headline());
     if case.verdict.is_bad() {
-        status.set_description(account::describe(case));
+        status.set_description(case_details::describe(case));
     }
-    let mut test = TestCase::new(&*harmless(&case.scenario), status);
+    let mut test = TestCase::new(&*escape_controls(&case.scenario), status);
     test.set_classname(case.setting()).set_time(Duration::from_millis(case.details.millis));
     if case.verdict == Verdict::KnownBug {
-        test.add_property(("verdict", "known_bug")).set_system_out(account::describe(case));
+        test.add_property(("verdict", "known_bug")).set_system_out(case_details::describe(case));
     }
     test
 }

@@ -5,10 +5,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use tfcorner_exec::Event;
+use tfcorner_model::results::{CaseResult, Results};
 
-use super::terminal::{Terminal, needs_account};
-use super::text::harmless;
-use crate::results::{CaseResult, Results};
+use super::terminal::{Terminal, needs_details};
+use super::text::escape_controls;
 
 pub struct Live {
     terminal: Terminal,
@@ -28,9 +29,13 @@ impl Live {
         Live { terminal: Terminal::default(), bar, wrong: AtomicUsize::new(0) }
     }
 
-    pub fn started(&self, label: &str) {
-        if let Some(bar) = &self.bar {
-            bar.set_message(harmless(label).into_owned());
+    /// A listener that names on the bar the case that has just begun.
+    pub fn listener(&self) -> impl Fn(&Event) + use<> {
+        let bar = self.bar.clone();
+        move |event| {
+            if let (Some(bar), Event::CaseStarted(label)) = (&bar, event) {
+                bar.set_message(escape_controls(label).into_owned());
+            }
         }
     }
 
@@ -39,7 +44,7 @@ impl Live {
         if case.verdict.is_bad() {
             bar.set_prefix(format!("({} wrong) ", self.wrong.fetch_add(1, Ordering::Relaxed) + 1));
         }
-        if needs_account(case) {
+        if needs_details(case) {
             bar.suspend(|| self.terminal.case(case));
         }
         bar.inc(1);
@@ -51,4 +56,10 @@ impl Live {
         }
         self.terminal.end(results);
     }
+}
+
+/// A bar for so many runs. It draws only on a terminal.
+pub fn progress(runs: usize) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:24} {pos}/{len} {wide_msg}").expect("the template is valid");
+    ProgressBar::new(runs as u64).with_style(style)
 }

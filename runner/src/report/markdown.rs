@@ -1,17 +1,18 @@
 //! Markdown that fits a job summary or an issue comment.
 
-use super::account;
+use tfcorner_model::results::{CaseResult, Results, Verdict};
+
+use super::case_details;
+use super::case_details::{CaseText, VerdictText};
 use super::grid::{Cell, Grid, Row, legend};
 use super::summary::Summary;
-use super::text::{clipped, counted, harmless};
-use crate::results::{CaseResult, Results, Verdict};
-
+use super::text::{clipped, counted, escape_controls};
 /// GitHub refuses a comment of more than 65,536 characters. The grid and the failures may each take this many bytes.
 const SECTION_LIMIT: usize = 28_000;
 
 /// `text` as it must be written to read the same in a paragraph or a table cell.
 pub fn escaped(text: &str) -> String {
-    let text = harmless(text);
+    let text = escape_controls(text);
     let mut safe = String::with_capacity(text.len());
     for (index, c) in text.char_indices() {
         let after_word = || text[..index].ends_with(char::is_alphanumeric);
@@ -76,7 +77,7 @@ pub(super) fn table_row(label: &str, row: &Row) -> String {
     format!("| {label} |{}\n", row.cells.iter().map(cell).collect::<String>())
 }
 
-/// A section for each way in which the scenario went wrong, with the account of the first case that shows it.
+/// A section for each way in which the scenario went wrong, with the details of the first case that shows it.
 fn failures(row: &Row) -> Vec<String> {
     let mut groups: Vec<Vec<&CaseResult>> = Vec::new();
     for case in row.cases().filter(|case| case.verdict.is_bad()) {
@@ -88,9 +89,9 @@ fn failures(row: &Row) -> Vec<String> {
     }
     let section = |group: &Vec<&CaseResult>| {
         let settings: Vec<_> = group.iter().map(|case| case.setting()).collect();
-        let account = fenced("text", &clipped(&account::describe(group[0]), 6000));
+        let details = fenced("text", &clipped(&case_details::describe(group[0]), 6000));
         format!(
-            "### {} {}\n\nOn {}:\n\n{account}\n",
+            "### {} {}\n\nOn {}:\n\n{details}\n",
             group[0].verdict.word(),
             escaped(row.scenario),
             settings.join("; ")

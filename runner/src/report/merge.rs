@@ -5,11 +5,12 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use tfcorner_hcl::disk;
+use tfcorner_model::results::{FORMAT_VERSION, Results};
 
-use super::text::harmless;
-use crate::disk;
+use super::case_details::CaseText;
+use super::text::escape_controls;
 use crate::exit::Fatal;
-use crate::results::{FORMAT_VERSION, Results};
 
 const MOST_MIB: u64 = 1024;
 
@@ -29,7 +30,7 @@ fn read(path: &Path) -> Result<Results, String> {
     }
     let text = &File::open(path).and_then(|file| disk::text(file, MOST_MIB)).map_err(|error| error.to_string())?;
     let invalid = |error: serde_json::Error| {
-        format!("{}; give a file that `tfcorner run --json` wrote", harmless(&error.to_string()))
+        format!("{}; give a file that `tfcorner run --json` wrote", escape_controls(&error.to_string()))
     };
     match serde_json::from_str::<Header>(text).map_err(invalid)?.format_version {
         FORMAT_VERSION => serde_json::from_str(text).map_err(invalid),
@@ -51,7 +52,7 @@ pub(super) fn merge(parts: Vec<(&Path, Results)>) -> Result<Results, String> {
             if let Some((first, case)) = cases.insert(key, (path, case)) {
                 return Err(format!(
                     "`{}` on {} is given twice, in `{}` and in `{}`; leave one out",
-                    harmless(&case.scenario),
+                    escape_controls(&case.scenario),
                     case.setting(),
                     first.display(),
                     path.display()

@@ -1,7 +1,7 @@
 //! Reports, which read only results: the terminal, JSON, JUnit, Markdown, HTML and GitHub annotations.
 
-mod account;
 mod bugs;
+mod case_details;
 mod github;
 mod grid;
 mod html;
@@ -16,9 +16,9 @@ mod terminal;
 mod tests;
 pub mod text;
 
-pub use account::describe;
 pub use bugs::render as known_bugs;
-pub use live::Live;
+pub use case_details::describe;
+pub use live::{Live, progress};
 pub use merge::merge_files;
 pub use outputs::{Destination, Outputs};
 pub use terminal::{Terminal, notice};

@@ -5,9 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tfcorner_hcl::disk;
+use tfcorner_model::results::Results;
+
 use super::{html, junit, markdown};
-use crate::disk;
-use crate::results::Results;
 
 type Render = fn(&Results) -> io::Result<String>;
 

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::account::Tone;
-use super::text::{counted, harmless, seconds};
+use tfcorner_model::results::{Results, Verdict};
+
+use super::case_details::Tone;
+use super::text::{counted, escape_controls, seconds};
 use crate::exit::Exit;
-use crate::results::{Results, Verdict};
 
 pub(super) struct Summary {
     pub(super) tone: Tone,
@@ -18,7 +19,7 @@ pub(super) struct Summary {
 
 impl Summary {
     pub(super) fn new(results: &Results) -> Self {
-        let (tone, outcome) = match results.exit() {
+        let (tone, outcome) = match Exit::of(results) {
             Exit::Success => (Tone::Good, "Passed"),
             Exit::Failed => (Tone::Bad, "Failed"),
             Exit::Usage | Exit::Surroundings => (Tone::Bad, "Could not be judged"),
@@ -53,6 +54,6 @@ impl Summary {
             .collect();
         let stand_ins: BTreeSet<_> = results.cases.iter().flat_map(|case| &case.details.stand_ins).collect();
         notes.extend(stand_ins.iter().map(|provider| format!("a stand-in answered for {provider}")));
-        Summary { tone, outcome, counts, notes: notes.iter().map(|note| harmless(note).into_owned()).collect() }
+        Summary { tone, outcome, counts, notes: notes.iter().map(|note| escape_controls(note).into_owned()).collect() }
     }
 }

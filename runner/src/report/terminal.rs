@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
+use tfcorner_model::results::{CaseResult, Results, Verdict};
 
-use super::account::{self, Depth, Tone};
-use super::github;
+use super::case_details::{CaseText, Depth, Tone, VerdictText};
 use super::grid::{Cell, Grid, Row, legend};
 use super::summary::Summary;
-use super::text::{clipped, counted, harmless, seconds};
-use crate::results::{CaseResult, Results, Verdict};
+use super::text::{clipped, counted, escape_controls, seconds};
+use super::{case_details, github};
 
 /// Longer names stick out of their column, so that one of them does not widen every row.
 const NAME_WIDTH: usize = 56;
@@ -28,12 +28,12 @@ impl Default for Terminal {
 }
 
 impl Terminal {
-    /// Prints a case: one line, and its account if it went wrong or has something else to tell.
+    /// Prints a case: one line, and its details if it went wrong or has something else to tell.
     pub fn case(&self, case: &CaseResult) {
         self.print(&case_text(case));
     }
 
-    /// Prints the account of each case that went wrong.
+    /// Prints the details of each case that went wrong.
     pub fn failures(&self, results: &Results) {
         results.cases.iter().filter(|case| case.verdict.is_bad()).for_each(|case| self.case(case));
     }
@@ -74,23 +74,23 @@ fn paint(tone: Tone, text: &str) -> String {
 }
 
 /// Whether a case has more to say than its one line.
-pub(super) fn needs_account(case: &CaseResult) -> bool {
+pub(super) fn needs_details(case: &CaseResult) -> bool {
     case.verdict.is_bad() || case.details.kept.is_some() || case.details.steps.iter().any(|step| !step.trace.is_empty())
 }
 
 pub(super) fn case_text(case: &CaseResult) -> String {
     let remark = match case.verdict {
         Verdict::Skip => case.headline(),
-        _ => seconds(case.details.millis),
+        _ => [seconds(case.details.millis)].into_iter().chain(case.not_run()).collect::<Vec<_>>().join("  "),
     };
     let mut text = format!(
         "{} {}  {}\n",
         paint(case.verdict.tone(), &format!("{:9}", case.verdict.word())),
-        harmless(&case.scenario),
+        escape_controls(&case.scenario),
         paint(Tone::Quiet, &format!("{}  {remark}", case.setting()))
     );
-    if needs_account(case) {
-        for line in account::of_case(case, Depth::WhatWentWrong) {
+    if needs_details(case) {
+        for line in case_details::of_case(case, Depth::WhatWentWrong) {
             text += &format!("  {}\n", paint(line.tone, &line.text));
         }
         text.push('\n');
@@ -113,7 +113,7 @@ pub(super) fn end_text(results: &Results) -> String {
 fn grid_text(grid: &Grid) -> String {
     let (rows, folded) = grid.folded();
     let all_passed = format!("{} that all passed", counted(folded, "scenario"));
-    let names = rows.iter().map(|row| harmless(row.scenario).chars().count());
+    let names = rows.iter().map(|row| escape_controls(row.scenario).chars().count());
     let name_width = names.chain([all_passed.len()]).filter(|width| *width <= NAME_WIDTH).max().unwrap_or(0);
     let mut widths: Vec<_> = grid.engines.iter().map(|engine| engine.version.to_string().len()).collect();
     for (index, cell) in rows.iter().flat_map(|row| row.cells.iter().enumerate()) {
@@ -149,7 +149,7 @@ fn cell_width(cell: &Cell) -> usize {
 }
 
 fn row_text(row: &Row, name_width: usize, widths: &[usize]) -> String {
-    let name = harmless(row.scenario);
+    let name = escape_controls(row.scenario);
     let mut text = match name.chars().count() {
         width if width > name_width => format!("{name}\n{:name_width$}", ""),
         _ => format!("{name:name_width$}"),
@@ -162,6 +162,8 @@ fn row_text(row: &Row, name_width: usize, widths: &[usize]) -> String {
     if row.cases().all(|case| case.verdict == Verdict::Skip) {
         let reasons = Vec::from_iter(row.cases().map(CaseResult::headline).collect::<BTreeSet<_>>());
         text += &format!(" {}", paint(Tone::Quiet, &clipped(&reasons.join("; "), 200)));
+    } else if let Some(steps) = row.cases().find_map(CaseResult::not_run) {
+        text += &format!(" {}", paint(Tone::Quiet, &clipped(&steps, 200)));
     }
     text.trim_end().to_owned()
 }

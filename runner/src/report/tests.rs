@@ -4,9 +4,11 @@ use std::path::Path;
 
 use proptest::prelude::*;
 use pulldown_cmark::{Event, Options, Parser, Tag};
+use tfcorner_model::diagnostic::*;
+use tfcorner_model::results::*;
+use tfcorner_model::source::Location;
 
 use super::*;
-use crate::results::*;
 
 const HOSTILE: &str = "<script>alert(1)</script> ]]> | `x` ``` [a](b) \x1b]0;title\x07\r\0\u{202e}\u{ffff}";
 
@@ -30,7 +32,7 @@ fn failed(scenario: &str, engine: &str, actual: &str) -> CaseResult {
         verdict: Verdict::Fail,
         engine: None,
         millis: 120,
-        failures: vec![Failure {
+        failures: vec![FailureReport {
             message: "the output differs".into(),
             at: Some(at),
             expected: Some("2".into()),

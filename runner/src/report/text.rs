@@ -1,9 +1,9 @@
-//! Makes other people's text fit to show: harmless, and of a size that can be read.
+//! Makes other people's text fit to show: without control characters, and of a size that can be read.
 
 use std::borrow::Cow;
 
 /// Spells out what a terminal would obey, what XML forbids, and what would reorder the text around it.
-pub fn harmless(text: &str) -> Cow<'_, str> {
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
     let unsafe_char = |c: char| {
         (c.is_control() && c != '\t')
             || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')

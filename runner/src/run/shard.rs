@@ -3,9 +3,8 @@
 use std::str::FromStr;
 
 use sha2::{Digest, Sha256};
-
-use super::Case;
-use crate::results::Shard;
+use tfcorner_exec::Case;
+use tfcorner_model::results::Shard;
 
 /// The `I/N` of `--shard`.
 #[derive(Clone, Copy, Debug)]

@@ -7,8 +7,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use serde_json::json;
-use tfcorner::process::{self, Limits};
-use tfcorner::report::Outputs;
+use tfcorner_exec::process::{self, Limits};
 
 const HOSTILE: &str = "</pre><img src=x onerror=alert(1)><script>alert(1)</script>";
 
@@ -51,8 +50,12 @@ fn the_page_filters_its_grid_and_opens_a_cell() {
         {"scenario": "b/broken", "engine": "terraform@1.9.8", "protocol": 6, "verdict": "fail", "steps": [step]},
     ]});
     let dir = tempfile::tempdir().unwrap();
-    let outputs = Outputs { html: Some(dir.path().join("report.html")), ..Outputs::default() };
-    outputs.write(&serde_json::from_str(&results.to_string()).unwrap()).unwrap();
+    fs::write(dir.path().join("results.json"), results.to_string()).unwrap();
+    let report = crate::rig::tfcorner()
+        .current_dir(dir.path())
+        .args(["report", "results.json", "--html", "report.html"])
+        .output();
+    assert_eq!(report.unwrap().status.code(), Some(1));
     fs::write(dir.path().join("driver.html"), DRIVER).unwrap();
 
     let mut chromium = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
@@ -61,7 +64,8 @@ fn the_page_filters_its_grid_and_opens_a_cell() {
     chromium.arg("--host-resolver-rules=MAP * ~NOTFOUND");
     chromium.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
     chromium.arg(format!("--user-data-dir={}/profile", dir.path().display())).arg(dir.path().join("driver.html"));
-    let output = process::run(&mut chromium, &[], &Limits::new(Duration::from_secs(120))).expect("Chromium starts");
+    let output = process::run(&mut chromium, &[], &Limits::new(Duration::from_secs(120), &Default::default()))
+        .expect("Chromium starts");
 
     let seen = output.stdout.split_once("id=\"seen\">").and_then(|(_, rest)| rest.split_once("</pre>"));
     let seen: Vec<_> = seen.unwrap_or_else(|| panic!("{output:?}")).0.lines().map(str::trim_end).collect();

@@ -71,8 +71,8 @@ fn every_wrong_fact_of_a_step_is_reported() {
         (r#"call "PlanResourceChange" { request = { "config.name" = "x" } }"#, "another `request.config.name`"),
         ("call \"ReadResource\" {\n request = { typo = 1 }\n count = 0\n}", "can be compared at `request.typo`"),
         ("in_order {\n call \"ReadResource\" {}\n call \"ApplyResourceChange\" {}\n}", "came before the one above it"),
-        ("error {}", "there was no error"),
-        ("warning {}", "there was no warning"),
+        ("error { summary = anything() }", "there was no error"),
+        ("warning { summary = anything() }", "there was no warning"),
         ("crash {}", "there was no crash"),
         ("timeout {}", "there was no timeout"),
     ];
@@ -115,17 +115,18 @@ fn an_error_must_be_listed_and_must_be_the_one_listed() {
             ("", "an unexpected error: Invalid operand"),
             ("error { summary = \"Invalid\" }", "another `summary`"),
             ("error { line = 2 }", "another `line`"),
-            ("error { phase = \"apply\" }", "another `phase`"),
-            ("error {}\nchanges { empty = true }", "the step made no plan"),
+            ("error { summary = anything() }\nchanges { empty = true }", "the step made no plan"),
         ],
     );
+    judge(INVALID, "apply \"s\"", &[("error { phase = \"apply\" }", "another `phase`")]);
 }
 
 #[test]
 fn a_bad_address_is_not_the_error_that_a_step_expects() {
     for key in ["target", "replace"] {
-        let scenario = format!("plan \"s\" {{\n {key} = [\"no address\"]\n expect {{\n error {{}}\n }}\n}}");
-        assert_eq!(Project::new(&[("main.tf", THING), ("scenario.hcl", &scenario)]).run(&[]).verdicts(), ["error"]);
+        let scenario =
+            format!("plan \"s\" {{\n {key} = [\"no address\"]\n expect {{\n error {{ summary = anything() }}\n }}\n}}");
+        Project::new(&[("main.tf", THING), ("scenario.hcl", &scenario)]).run(&[]).exits(2).says("is not an address");
     }
 }
 
@@ -136,7 +137,7 @@ fn a_crash_is_not_an_error() {
         "plan \"s\"",
         &[
             ("crash { message = containing(\"makeslice\") }", ""),
-            ("error {}", "a crash during plan"),
+            ("error { summary = anything() }", "a crash during plan"),
             ("crash { message = containing(\"nil map\") }", "another `message`"),
         ],
     );
@@ -193,7 +194,7 @@ fn a_known_bug_must_show_and_then_ends_the_case() {
 
 #[test]
 fn the_step_after_an_expected_error_runs() {
-    let scenario = step("plan \"s\"", "error {}") + "plan \"next\" {}";
+    let scenario = step("plan \"s\"", "error { summary = anything() }") + "plan \"next\" {}";
     Project::new(&[("main.tf", INVALID), ("scenario.hcl", &scenario)]).run(&[]).exits(1).says("plan \"next\": FAIL");
 }
 
@@ -215,7 +216,7 @@ fn an_intermittent_bug_is_tried_again_and_an_expectation_must_always_hold() {
         ("plan", "expect", 3, "fail"),
         ("apply", "known_bug", 2, "known_bug"),
     ] {
-        let checks = if block == "expect" { "" } else { "error {}" };
+        let checks = if block == "expect" { "" } else { "error { summary = anything() }" };
         let scenario = format!("{kind} \"s\" {{\n attempts = {attempts}\n {block} {{\n {checks}\n }}\n}}");
         let project = Project::new(&[("main.tf", THING), ("scenario.hcl", &scenario)]);
         let engine = project.wrapped_engine(&flaky.replace("COUNT", &format!("'{}'", project.path("count").display())));

@@ -103,7 +103,7 @@ fn an_apply_takes_three_launches_and_a_destroy_one() {
 
 #[test]
 fn an_exit_code_alone_proves_nothing() {
-    let expects_an_error = "plan \"p\" {\n expect {\n error {}\n }\n}";
+    let expects_an_error = "plan \"p\" {\n expect {\n error { summary = anything() }\n }\n}";
     let lock = r#"echo '{"type":"diagnostic","diagnostic":{"severity":"error","summary":"Error acquiring the state lock"}}'; exit 1"#;
     let other_version = format!("exec '{}' \"$@\"", rig::engine(OLD_TERRAFORM).path.display());
     for (script, scenario, code, words) in [

@@ -4,7 +4,8 @@ use std::fs;
 
 use pgp::composed::SignedPublicKey;
 use tempfile::TempDir;
-use tfcorner::engine::{Engine, Engines, Error, Product, Source, SourceArgs};
+use tfcorner_exec::engine::{Engine, Engines, Error, Source, SourceSettings};
+use tfcorner_model::engine::Product;
 
 use crate::mirror::{self, Mirror, Published, Reply};
 
@@ -21,12 +22,12 @@ impl Setup {
     }
 
     fn resolve(&self, spec: &str) -> Result<Vec<Engine>, Error> {
-        let args = SourceArgs {
+        let args = SourceSettings {
             source: Some(Source::Official),
             mirror: Some(self.mirror.url.replace("://", "://user:hunter2@")),
             cache_dir: Some(self.cache.path().join("é cache")),
         };
-        Engines::new(&args)?.trusting(self.mirror.signer()).resolve(&[spec.parse().unwrap()])
+        Engines::new(&args, &Default::default())?.trusting(self.mirror.signer()).resolve(&[spec.parse().unwrap()])
     }
 
     fn names(&self, spec: &str) -> Vec<String> {

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use assert_cmd::cargo::cargo_bin_cmd;
 use tempfile::TempDir;
-use tfcorner::engine::Release;
+use tfcorner_model::engine::Release;
 
 use crate::mirror::{Mirror, Reply, pretender};
 use crate::rig;

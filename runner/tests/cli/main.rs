@@ -12,7 +12,7 @@ mod mirror;
 mod parsers;
 mod plugin;
 mod published;
-mod readers;
+
 mod real;
 mod reports;
 mod rig;

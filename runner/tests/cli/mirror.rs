@@ -14,7 +14,8 @@ use pgp::types::{KeyDetails, Password};
 use rand::rand_core::UnwrapErr;
 use rand::rngs::SysRng;
 use sha2::{Digest, Sha256};
-use tfcorner::engine::{Product, Release, Signer, platform};
+use tfcorner_exec::engine::{Signer, platform};
+use tfcorner_model::engine::{Product, Release};
 
 #[derive(Clone)]
 pub enum Reply {

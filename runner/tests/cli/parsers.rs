@@ -8,7 +8,7 @@ use proptest::sample::select;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::{Config, TestRunner};
 use serde_json::Value as Json;
-use tfcorner::syntax::{Source, outline};
+use tfcorner_hcl::syntax::parse_file;
 
 use crate::rig::{self, Project};
 
@@ -66,7 +66,7 @@ fn candidates(runner: &mut TestRunner, count: usize) -> BTreeSet<String> {
         let (opening, noise, gap, closing, more) = file.new_tree(runner).unwrap().current();
         let text =
             format!("{opening}{noise}{gap}hidden {{}}{}{closing}{more}\n", if gap.is_empty() { " " } else { gap });
-        let read = outline::read(&Source::new("a.tf", &text), |_, _| false);
+        let read = parse_file("a.tf", &text).map(|file| file.root).ok_or(());
         found.extend(read.is_ok_and(|file| file.children("hidden").next().is_none()).then_some(text));
     }
     found

@@ -8,8 +8,9 @@ use std::time::Duration;
 
 use assert_cmd::cargo::cargo_bin;
 use rustix::process::{Pid, Signal, kill_process};
-use tfcorner_provider::declared::{Script, mock};
+use tfcorner_provider::declared::mock;
 use tfcorner_provider::fault::{Action, Aim, Effect, Fault};
+use tfcorner_provider::script::Script;
 use tfcorner_provider::{Delivery, Rpc};
 
 use crate::rig::{Project, Ran, TERRAFORM, TOFU};
@@ -104,8 +105,12 @@ fn a_provider_that_insists_on_tls_gets_it() {
 
 #[test]
 fn a_provider_that_does_not_start_is_an_error_with_its_last_words() {
-    let project =
-        project(&object("a", ""), "plan \"a\" {\nexpect {\nerror {}\n}\n}", "echo no licence >&2; exit 1", Vec::new());
+    let project = project(
+        &object("a", ""),
+        "plan \"a\" {\nexpect {\nerror { summary = anything() }\n}\n}",
+        "echo no licence >&2; exit 1",
+        Vec::new(),
+    );
     assert_eq!(project.run(&[]).exits(3).says("no licence").verdicts(), ["error"]);
 }
 
@@ -113,7 +118,7 @@ fn a_provider_that_does_not_start_is_an_error_with_its_last_words() {
 fn what_was_created_is_deleted_wherever_it_is_and_what_was_imported_stays() {
     let main = object("guarded", "lifecycle { prevent_destroy = true }") + &object("theirs", "string = \"changed\"");
     let steps = format!(
-        "import \"theirs\" {{\naddress = \"{TYPE}.theirs\"\nid = \"theirs\"\n}}
+        "import \"theirs\" {{\naddress = \"{TYPE}.theirs\"\nid = \"theirs\"\nexpect {{\nchanges {{ update = 1 }}\n}}\n}}
          command \"forget\" {{ args = [\"state\", \"rm\", \"{TYPE}.guarded\"] }}
          command \"elsewhere\" {{\nconfig = \"other\"\nargs = [\"workspace\", \"new\", \"other\"]\n}}
          apply \"other\" {{}}

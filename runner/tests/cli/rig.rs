@@ -12,16 +12,22 @@ use assert_cmd::cargo::cargo_bin;
 use parking_lot::Mutex;
 use serde_json::Value as Json;
 use tempfile::TempDir;
-use tfcorner::engine::{Engine, Engines, SourceArgs};
+use tfcorner_exec::Context;
+use tfcorner_exec::engine::{Engine, Engines, SourceSettings};
 
 pub const TERRAFORM: &str = "terraform@1.15.5";
 pub const OLD_TERRAFORM: &str = "terraform@1.5.7";
 pub const TOFU: &str = "tofu@1.11.5";
 
+/// The source that `TFCORNER_SOURCE` names.
+pub fn engines() -> Engines {
+    Engines::new(&SourceSettings::from_env().unwrap(), &Context::default()).unwrap()
+}
+
 /// A real engine, fetched once into the user's cache from the source that `TFCORNER_SOURCE` names.
 pub fn engine(release: &str) -> Engine {
     static FETCHED: Mutex<BTreeMap<String, Engine>> = Mutex::new(BTreeMap::new());
-    let fetch = || Engines::new(&SourceArgs::from_env().unwrap()).unwrap().fetch(&release.parse().unwrap()).unwrap();
+    let fetch = || engines().fetch(&release.parse().unwrap()).unwrap();
     FETCHED.lock().entry(release.to_owned()).or_insert_with(fetch).clone()
 }
 
@@ -30,7 +36,7 @@ pub fn engine(release: &str) -> Engine {
 pub fn real_provider(name: &str) -> Option<(PathBuf, PathBuf)> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
-    let cache = Engines::new(&SourceArgs::default()).unwrap().cache_dir().join("test-providers");
+    let cache = engines().cache_dir().join("test-providers");
     let mirror = cache.join(name);
     if !mirror.exists() {
         let Ok(micromamba) = which::which("micromamba") else {

@@ -130,7 +130,7 @@ fn a_panic_is_a_crash_that_leaves_no_process_and_keeps_the_state() {
 
 #[test]
 fn a_panic_does_not_pass_for_an_error() {
-    let scenario = "validate \"v\" {\n expect {\n error {}\n }\n}";
+    let scenario = "validate \"v\" {\n expect {\n error { summary = anything() }\n }\n}";
     let project =
         Project::new(&[("main.tfcomponent.hcl", "locals { a = terraform.applying }"), ("scenario.hcl", scenario)]);
     project.run(&[]).exits(1).says("a crash during validate: panic: unsupported ContextualRef");
@@ -182,7 +182,7 @@ fn what_a_stack_would_ignore_is_refused_before_anything_runs() {
         r#"allow = ["remote_modules"]
         apply "a" {
           target    = ["component.c"]
-          variables = { typo = 1 }
+          
           expect {
             resource "component.c.corner_thing.a" { tainted = false }
             text { matches = anything() }
@@ -198,9 +198,10 @@ fn what_a_stack_would_ignore_is_refused_before_anything_runs() {
     );
     let ran = project.run(&[]);
     ran.says("does not describe a refresh-only plan");
-    for what in ["`target`", "variable `typo`", "`tainted` check", "`text` check", "steps but", "remote modules"] {
+    for what in ["`target`", "`tainted` check", "`text` check", "steps but", "remote modules"] {
         ran.exits(2).says(&format!("has no {what}"));
     }
+    stack("", "plan \"p\" { variables = { typo = 1 } }").run(&[]).exits(2).says("has no variable `typo`");
 
     let scenario = "apply \"a\" {\n rounds = 2\n expect {\n component \"component.c\" { absent = true }\n }\n}";
     let ran = Project::new(&[("main.tf", ""), ("scenario.hcl", scenario)]).run(&[]);
@@ -224,7 +225,7 @@ fn a_provisioner_is_refused_however_a_stack_reaches_it() {
 
 #[test]
 fn a_provider_that_was_not_found_does_not_pass_for_an_error() {
-    let project = stack("", "plan \"p\" {\n expect {\n error {}\n }\n}");
+    let project = stack("", "plan \"p\" {\n expect {\n error { summary = anything() }\n }\n}");
     project.write("case/main.tfcomponent.hcl", [STACK, UNPARSED].concat());
     project.run(&[]).exits(2).says("only in files that tfcorner can parse");
 }

@@ -87,7 +87,7 @@ fn a_killed_engine_is_a_crash() {
 
 #[test]
 fn an_engine_that_hangs_times_out_which_is_not_an_error_that_can_be_expected() {
-    for (listed, code) in [("error {}", 1), ("timeout { phase = \"plan\" }", 0)] {
+    for (listed, code) in [("error { summary = anything() }", 1), ("timeout { phase = \"plan\" }", 0)] {
         let project = Project::new(&[
             ("main.tf", THING),
             ("scenario.hcl", &format!("plan \"p\" {{\n expect {{\n {listed}\n }}\n}}")),
@@ -137,7 +137,10 @@ fn a_full_disk_is_broken_surroundings_and_never_the_expected_error() {
             .map(|output| project.ran(output))
     };
     let config = "resource \"corner_thing\" \"a\" { name = join(\"\", [for n in range(1000) : sha512(n)]) }";
-    let project = Project::new(&[("main.tf", config), ("scenario.hcl", "apply \"a\" {\n expect {\n error {}\n }\n}")]);
+    let project = Project::new(&[
+        ("main.tf", config),
+        ("scenario.hcl", "apply \"a\" {\n expect {\n error { summary = anything() }\n }\n}"),
+    ]);
     if !on_small_disk(&project, "4k", "true").is_ok_and(|ran| ran.code == Some(0)) {
         return eprintln!("SKIPPED: this machine does not let a user mount a small disk");
     }

@@ -17,7 +17,7 @@ plan "generate" {
   generate = true
 
   expect {
-    file "generated.tf" { content = all_of(containing("name = \"found\""), not(containing("items"))) }
+    file "generated.tf" { content = all_of(matching("name += \"found\""), not(containing("items"))) }
   }
 
   # Changelog: fixed in OpenTofu 1.11.2. Terraform: measured on 1.5.7, and not on 1.7.5.

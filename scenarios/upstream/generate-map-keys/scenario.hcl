@@ -24,7 +24,7 @@ plan "generate" {
       action  = "no-op"
       planned = row.returned
     }
-    file "generated.tf" { content = matching("\"(a b|c\\.d)\" = ") }
+    file "generated.tf" { content = matching("\"(a b|c\\.d)\" += ") }
   }
 
   # Only the keys of a nested attribute have it. Changelog: fixed in Terraform 1.9.7 for spaces, and 1.9.8 for the rest.

@@ -20,7 +20,7 @@ plan "generate" {
   generate = true
 
   expect {
-    file "generated.tf" { content = all_of(containing("keys = null # sensitive"), not(containing("sesame"))) }
+    file "generated.tf" { content = all_of(matching("keys += null +# sensitive"), not(containing("sesame"))) }
   }
 
   # Changelog: broken in 1.8.0 and fixed in 1.8.1. No release that was measured has it.

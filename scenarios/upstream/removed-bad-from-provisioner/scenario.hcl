@@ -16,6 +16,6 @@ validate "check" {
 
   # The wording of the fix has not been measured.
   expect "tofu" {
-    error {}
+    error { summary = anything() }
   }
 }

@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use regex::regex;
+use tfcorner_exec::observe::prose;
+use tfcorner_model::engine::{Product, Release};
 use tfcorner_proto::value::Value;
 
 use super::snippets::{Report, Section};
-use crate::engine::{Product, Release};
-use crate::observe::prose;
-use crate::triage::panic::{Panic, RECOVERED};
+use crate::compare::{Panic, RECOVERED};
 
 const MOST_ERRORS: usize = 5;
 

@@ -3,22 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use regex::regex;
-
-use crate::config::{Permission, Role, tree};
-use crate::scenario::{FILE_NAME, Scenario};
-use crate::syntax::outline::Node;
-use crate::triage::subject::outline_of;
+use tfcorner_hcl::syntax::{Block, parse_file};
+use tfcorner_model::permission::Permission;
+use tfcorner_model::role::Role;
+use tfcorner_model::scenario::{FILE_NAME, Scenario};
+use tfcorner_model::tree;
 
 /// A line for each gap. `dir` is the scenario's directory as a word of a command.
 pub fn find(scenario: &Scenario, dir: &str) -> Vec<String> {
-    let (step, files) = (&scenario.steps[0], &scenario.files.tree);
-    let texts = files.0.iter().filter_map(|(path, file)| Some((path.as_str(), Role::of(path)?, file.text()?)));
+    let (step, files) = (&scenario.steps[0], &scenario.tree);
+    let texts = files.files.iter().filter_map(|(path, file)| Some((path.as_str(), Role::of(path)?, file.text()?)));
     let mut modules = BTreeMap::<&str, Module>::new();
     for (path, role, text) in texts.filter(|(_, role, _)| *role != Role::Test) {
         let module = modules.entry(tree::parent(path)).or_default();
-        match outline_of(path, &text) {
-            Some(file) if role == Role::Variables => module.given.extend(file.attributes.into_keys()),
-            Some(file) => module.blocks.extend(file.blocks),
+        match parse_file(path, &text) {
+            Some(file) if role == Role::Variables => module.given.extend(file.root.attributes.into_keys()),
+            Some(file) => module.blocks.extend(file.root.blocks),
             None => module.is_partial = true,
         }
         module.text.extend(
@@ -62,7 +62,7 @@ pub fn find(scenario: &Scenario, dir: &str) -> Vec<String> {
 
 #[derive(Default)]
 struct Module {
-    blocks: Vec<Node>,
+    blocks: Vec<Block>,
     /// The keys of its `.tfvars` files.
     given: BTreeSet<String>,
     text: String,

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use tfcorner_hcl::syntax::Block;
+use tfcorner_model::role::Role;
+use tfcorner_model::tree;
+
+use super::classify::{Kind, Piece};
 use super::snippets::Section;
-use super::sort::{Kind, Piece};
-use crate::config::{Role, tree};
-use crate::syntax::outline::Node;
 
 const META_ARGUMENTS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
 
@@ -25,7 +27,7 @@ pub struct Layout {
 struct Call<'a> {
     /// The position of the piece that has it.
     from: usize,
-    block: &'a Node,
+    block: &'a Block,
     source: &'a str,
 }
 

@@ -1,26 +1,28 @@
 //! Makes a scenario from the text of a bug report. The text is a stranger's: nothing is run, and nothing is allowed.
 
 mod claim;
+mod classify;
 mod gaps;
 mod layout;
 mod snippets;
-mod sort;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
 use claim::{Claim, Symptom};
+use classify::Piece;
 use layout::Layout;
 use snippets::{Report, header};
-use sort::Piece;
+use tfcorner_hcl::scenario::Draft;
+use tfcorner_hcl::syntax::parse_file;
+use tfcorner_model::engine::Release;
+use tfcorner_model::role::Role;
+use tfcorner_model::scenario::{FILE_NAME, Place};
+use tfcorner_model::source::Source;
+use tfcorner_model::tree;
+use tfcorner_model::tree::{File, Tree};
 use tfcorner_proto::value::Value;
-
-use super::subject::outline_of;
-use crate::config::{File, Role, Tree};
-use crate::engine::Release;
-use crate::scenario::{Draft, FILE_NAME, Place};
-use crate::syntax::Source;
 
 const MOST_BLOCKS: usize = 2_000;
 const MOST_PIECES: usize = 300;
@@ -81,15 +83,16 @@ impl Intake {
     }
 
     fn assemble(&mut self, claim: &Claim, layout: &Layout, pieces: &[Piece], dir: &str) {
-        let of_root = layout.files.iter().filter(|(path, _)| crate::config::tree::parent(path) == layout.root);
-        let of_root: Vec<_> = of_root.filter_map(|(path, text)| outline_of(path, text)).collect();
-        let declared = of_root.iter().flat_map(|file| file.children("variable"));
+        let of_root = layout.files.iter().filter(|(path, _)| tree::parent(path) == layout.root);
+        let of_root: Vec<_> = of_root.filter_map(|(path, text)| parse_file(path, text)).collect();
+        let declared = of_root.iter().flat_map(|file| file.root.children("variable"));
         let variables = declared.filter_map(|block| {
             let (name, given) = claim.variables.get_key_value(block.label(0))?;
             // As in the engines, only a variable of a collection type takes an expression.
             let is_expression = block.attributes.get("type").is_some_and(|ty| ty.at.text().contains('('));
             let value = match is_expression {
-                true => outline_of("", &format!("x = {given}\n"))?
+                true => parse_file("", &format!("x = {given}\n"))?
+                    .root
                     .value("x")
                     .filter(|value| value.is_wholly_known())?
                     .clone(),
@@ -100,18 +103,18 @@ impl Intake {
         let has_tests = pieces.iter().any(|piece| piece.blocks("run").next().is_some());
         let scenario = claim.scenario(&layout.root, &variables.collect::<Vec<_>>(), has_tests);
 
-        self.files = Tree(layout.files.iter().map(|(path, text)| (path.clone(), File::new(text.as_str()))).collect());
+        self.files = layout.files.iter().map(|(path, text)| (path.clone(), File::new(text.as_str()))).collect();
         let place = Arc::new(Place { name: dir.to_owned(), dir: dir.into(), shown: dir.to_owned(), bundled: false });
         let source = Some(Source::new(format!("{dir}/{FILE_NAME}"), &scenario));
         let word = shell_words::quote(dir);
-        self.missing = match (Draft { place, source, tree: self.files.clone() }).scenarios(&[]) {
+        self.missing = match crate::suite::scenarios(Draft { place, source, tree: self.files.clone() }, &[]) {
             Ok(scenarios) => scenarios.iter().flat_map(|scenario| gaps::find(scenario, &word)).collect(),
             Err(problems) => vec![format!("a repair, since this cannot run as it is:\n{problems}")],
         };
         if claim.release.is_none() {
             self.missing.push("the release: the report names none".to_owned());
         }
-        self.files.0.insert(FILE_NAME.to_owned(), File::new(scenario));
+        self.files.files.insert(FILE_NAME.to_owned(), File::new(scenario));
     }
 }
 

@@ -6,7 +6,7 @@ query "generate" {
 
   expect {
     file "generated.tf" {
-      content = all_of(containing("email = \"third@example.com\""), matching("identity = \\{ name = \"third\" team = \"other\" \\}"))
+      content = all_of(matching("email += \"third@example\\.com\""), matching("identity = \\{\\s+name = \"third\"\\s+team = \"other\"\\s+\\}"))
     }
   }
 }

@@ -1,0 +1,186 @@
+//! One launch of an engine, and what its ending means.
+//!
+//! No single sign can be trusted: exit 2 is both "changes" and "crashed", a failed plan still prints a summary and
+//! writes its file, and a dead provider is an ordinary error.
+
+use std::process::Command;
+
+use tfcorner_model::diagnostic::{Phase, Severity};
+use tfcorner_model::observation::{Crash, Observation};
+
+use crate::context::POLL;
+use crate::drive::step_context::StepContext;
+use crate::halt::Halt;
+use crate::observe::prose::excerpt;
+use crate::observe::stream::Stream;
+use crate::observe::{prose, stream};
+use crate::process;
+use crate::process::{End, Limits, Output};
+
+/// Errors that say that the case was not set up, and so must not satisfy a scenario that expects some error.
+const NOT_SET_UP: &[&str] = &[
+    "problems with the CLI configuration",
+    "Inconsistent dependency lock file",
+    "Required plugins are not installed",
+    "Missing required provider",
+    "Module not installed",
+    "Module source has changed",
+    "initialization required",
+    "Error acquiring the state lock",
+    "flag provided but not defined",
+    "Failed to parse command-line flags",
+    "Invalid target \"",
+    "Invalid force-replace address",
+    "has no command named",
+    "Failed to query available provider packages",
+    "Failed to download module",
+    "no space left on device",
+];
+
+/// A step's launches, and what they have shown so far.
+pub(super) struct Run<'a> {
+    pub context: &'a StepContext<'a>,
+    pub seen: Observation,
+}
+
+/// A launch that has ended. Its diagnostics are in the observation.
+pub(super) struct Ended {
+    pub output: Output,
+    pub stream: Stream,
+    /// It crashed, ran out of time or reported an error.
+    pub failed: bool,
+}
+
+impl<'a> Run<'a> {
+    pub fn new(context: &'a StepContext<'a>) -> Self {
+        Self { context, seen: Observation::default() }
+    }
+
+    /// Repeats a launch in another form. Its diagnostics and calls have been seen, so only a new failure is noted.
+    pub fn again<T>(&mut self, launch: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
+        let mut again = Self::new(self.context);
+        let outcome = launch(&mut again)?;
+        if !self.seen.failed() {
+            self.seen.diagnostics.extend(again.seen.errors().cloned());
+        }
+        (self.seen.crash, self.seen.timeout, self.seen.limit) =
+            (again.seen.crash, again.seen.timeout, again.seen.limit);
+        Ok(outcome)
+    }
+
+    pub fn command<S: AsRef<str>>(&self, args: &[S]) -> Command {
+        let mut command = self.context.workspace.command(self.context.engine);
+        self.context.providers.attach(&mut command);
+        command.args(args.iter().map(AsRef::as_ref));
+        command
+    }
+
+    /// Runs one of our own commands. `None` if it failed in a way that a scenario can expect. A success needs exit 0,
+    /// no error, and the summary of one of the `closing` operations, if there are any.
+    pub fn launch<S: AsRef<str>>(&mut self, phase: Phase, args: &[S], closing: &[&str]) -> Result<Option<Ended>, Halt> {
+        let ended = self.start(phase, self.command(args), "")?;
+        let closed = closing.is_empty() || ended.stream.completed.iter().any(|done| closing.contains(&done.as_str()));
+        match ended.output.code() {
+            _ if ended.failed => Ok(None),
+            Some(0) if closed => Ok(Some(ended)),
+            code => Err(self.unjudged(format!(
+                "`{}` exited with {} but reported neither its end nor an error: {}",
+                args.first().map_or("", AsRef::as_ref),
+                code.unwrap_or(-1),
+                excerpt(&ended.output.stderr),
+            ))),
+        }
+    }
+
+    /// Runs any command to its end, and notes its diagnostics, crash or timeout.
+    pub fn start(&mut self, phase: Phase, mut command: Command, stdin: &str) -> Result<Ended, Halt> {
+        let StepContext { step, engine, providers, workspace, timeout, cancellation, .. } = *self.context;
+        let fired = std::cell::Cell::new(false);
+        let due = || {
+            fired.set(step.interrupt_during.is_some_and(|rpc| providers.in_flight(rpc.name())));
+            fired.get()
+        };
+        let mut limits =
+            Limits { interrupt_when: step.interrupt_during.and(Some(&due)), ..Limits::new(timeout, cancellation) };
+        limits.grace = providers.grace(timeout).unwrap_or_default().max(limits.grace);
+        providers.begin(phase)?;
+        let Output { end, stdout, stderr } = process::run(&mut command, stdin.as_bytes(), &limits)
+            .map_err(|error| Halt::surroundings(format!("cannot run `{}`: {error}", engine.path.display())))?;
+        // An engine that we have stopped has waited for its providers already.
+        let last_words = providers.retire(if matches!(end, End::Exited(_)) { limits.grace } else { POLL });
+        if end == End::Interrupted {
+            return Err(Halt::Interrupted);
+        }
+        let output = Output { end, stdout: workspace.without_paths(stdout), stderr: workspace.without_paths(stderr) };
+        let has = |flag: &str| command.get_args().any(|argument| argument == flag);
+        let mut stream = match has("-json") {
+            true => stream::read(&output.stdout, phase, phase == Phase::Plan && has("-auto-approve")),
+            false => Stream { diagnostics: prose::diagnostics(&output.stdout, phase), ..Stream::default() },
+        };
+        // On standard output, text that reads like an error is a value that the command was asked to print.
+        stream
+            .diagnostics
+            .retain(|diagnostic| has("-json") || diagnostic.severity == Severity::Warning || output.code() != Some(0));
+        self.confirm_version(&stream)?;
+        let phase = stream.phase.unwrap_or(phase);
+        self.seen.interrupted |= fired.get();
+        self.seen.calls.extend(providers.take_calls().into_iter().map(|call| (phase, call)));
+        self.seen.actions.append(&mut stream.actions);
+
+        let mut diagnostics = std::mem::take(&mut stream.diagnostics);
+        if end == End::TimedOut {
+            // What it says now is its answer to our SIGINT.
+            self.seen.timeout = Some(phase);
+            return Ok(Ended { output, stream, failed: true });
+        }
+        let engine_death = if let End::Exited(status) = end { prose::death(status, &output.stderr) } else { None };
+        if engine_death.is_none() {
+            diagnostics.extend(prose::diagnostics(&output.stderr, phase));
+        }
+        if let Some(error) = diagnostics.iter().find(|diagnostic| prose::says(diagnostic, NOT_SET_UP)) {
+            return Err(self.unjudged(format!(
+                "the engine could not do its work: {}: {}",
+                error.summary,
+                excerpt(&error.detail)
+            )));
+        } else if NOT_SET_UP.iter().any(|mark| output.stderr.contains(mark)) {
+            return Err(self.unjudged(format!("the engine could not do its work: {}", excerpt(&output.stderr))));
+        }
+        let provider_death = prose::take_provider_death(&mut diagnostics, fired.get())
+            .map(|death| [&death, prose::panic(&output.stderr).unwrap_or(&last_words)].join("\n"));
+        let crash = engine_death.or(provider_death).map(|message| Crash { phase, message: message.trim().to_owned() });
+
+        let failed = crash.is_some() || diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
+        if failed && workspace.is_full() {
+            return Err(self.unjudged("the engine failed".to_owned()));
+        }
+        self.seen.crash = self.seen.crash.take().or(crash);
+        self.seen.diagnostics.append(&mut diagnostics);
+        Ok(Ended { output, stream, failed })
+    }
+
+    /// Selectors were matched against a remembered version, so it must be the true one.
+    fn confirm_version(&self, stream: &Stream) -> Result<(), Halt> {
+        let release = &self.context.engine.release;
+        let Some((product, version)) = &stream.version else { return Ok(()) };
+        let same_version = version.parse().is_ok_and(|version| release.version.cmp_precedence(&version).is_eq());
+        if *product == release.product && same_version {
+            return Ok(());
+        }
+        let path = self.context.engine.path.display();
+        Err(Halt::surroundings(format!(
+            "`{path}` was taken for {release}, but ran as {}@{version}; name the real binary",
+            product.name()
+        )))
+    }
+
+    fn unjudged(&self, message: String) -> Halt {
+        match self.context.workspace.is_full() {
+            true => Halt::surroundings(format!(
+                "the disk that holds `{}` is full, and {message}",
+                std::env::temp_dir().display()
+            )),
+            false => Halt::surroundings(message),
+        }
+    }
+}

@@ -1,0 +1,37 @@
+//! Drives an engine through its command line, with as few launches as the checks allow.
+
+mod import;
+mod launch;
+mod prepare;
+mod read;
+mod steps;
+
+use launch::Run;
+use tfcorner_model::observation::Observation;
+use tfcorner_model::scenario::{Import, StepKind};
+
+use super::step_context::StepContext;
+use crate::halt::Halt;
+
+#[derive(Default)]
+pub(super) struct Cli {
+    /// The root and engine for which the working data is in place.
+    prepared: Option<(String, std::path::PathBuf)>,
+}
+
+impl Cli {
+    pub fn step(&mut self, context: &StepContext) -> Result<Observation, Halt> {
+        let mut run = Run::new(context);
+        run.write_variables()?;
+        let wanted = Some((context.step.config.root.clone(), context.engine.path.clone()));
+        if self.prepared == wanted || run.prepare()? {
+            self.prepared = wanted;
+            match &context.step.kind {
+                StepKind::Import(import @ Import { address: Some(address), .. }) => run.import(import, address)?,
+                _ => run.run_commands(None)?,
+            }
+        }
+        run.read_state_if_shown()?;
+        Ok(run.seen)
+    }
+}

@@ -1,0 +1,8 @@
+//! Takes a scenario's steps to a real engine, and brings back observations.
+
+mod cli;
+mod session;
+mod stack;
+mod step_context;
+
+pub(crate) use session::{Leftovers, Session};

@@ -1,0 +1,24 @@
+//! An engine on this machine.
+
+use std::path::PathBuf;
+
+use tfcorner_model::engine::Release;
+
+/// A CLI that is ready to run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Engine {
+    pub release: Release,
+    /// Absolute, and the real binary where a shim was named.
+    pub path: PathBuf,
+    /// Where it came from, for results.
+    pub origin: String,
+    /// The value of `-e` that selects this engine again.
+    pub spec: String,
+}
+
+impl Engine {
+    /// Whether it is a published release from our cache, and so certainly no wrapper.
+    pub fn is_fetched(&self) -> bool {
+        self.spec == self.release.to_string()
+    }
+}

@@ -1,0 +1,21 @@
+//! Finds engines on this machine, and fetches and verifies published ones.
+
+mod binary;
+mod cache;
+mod conda;
+mod error;
+mod http;
+mod local;
+mod official;
+mod probe;
+mod resolve;
+mod source;
+
+mod verify;
+
+pub use binary::Engine;
+pub(crate) use cache::{STAGING_PREFIX, lock as lock_cache};
+pub use error::Error;
+pub use official::{Signer, platform};
+pub use resolve::Engines;
+pub use source::{Source, SourceSettings};

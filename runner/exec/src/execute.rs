@@ -1,0 +1,185 @@
+//! The one way to run a case, from its first step to its verdict.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
+
+use tfcorner_judge::secrets::Secrets;
+use tfcorner_judge::step::{Judge, Judgement, Snapshots};
+use tfcorner_judge::trace;
+use tfcorner_model::observation::Observation;
+use tfcorner_model::results::{Details, FailureReport, StepResult, Verdict, millis};
+use tfcorner_model::scenario::{Branch, Step};
+
+use crate::case::Case;
+use crate::context::{Context, Event};
+use crate::drive::{Leftovers, Session};
+use crate::halt::Halt;
+use crate::options::{Goal, Options};
+
+/// What came of a case.
+pub struct Execution {
+    /// When the goal is to observe, `Pass` only says that the steps could be run.
+    pub verdict: Verdict,
+    /// The steps' results and the reason for a skip or an error, with sensitive values masked.
+    pub details: Details,
+    /// What each step showed, by its name. Nothing here is masked.
+    pub observations: Vec<(String, Observation)>,
+    /// The sensitive values that the scenario holds and the steps showed.
+    pub secrets: Secrets,
+    /// Whether real objects may still exist. The reason then names them.
+    pub has_leftovers: bool,
+}
+
+/// Runs a case. `None` if it was cancelled, and has left nothing that the user must hear of.
+pub fn execute(case: &Case, options: &Options, context: &Context) -> Option<Execution> {
+    let (details, observations, secrets) = Default::default();
+    let mut result = Execution { verdict: Verdict::Skip, details, observations, secrets, has_leftovers: false };
+    result.details.reason = case.obstacle();
+    if result.details.reason.is_some() {
+        return Some(result);
+    }
+    context.emit(&Event::CaseStarted(case.label()));
+    let started = Instant::now();
+    result.secrets = Secrets::of(case.scenario);
+    let mut run = Run { case, options, context, result, tries: vec![0; case.scenario.steps.len()] };
+    let verdict = loop {
+        match run.session() {
+            Ok(Ending::StartAgain) => {}
+            Ok(Ending::Verdict(verdict)) => break verdict,
+            Err(Halt::Interrupted) => return None,
+            Err(Halt::Unjudged(cause, reason)) => {
+                (run.result.details.cause, run.result.details.reason) = (Some(cause), Some(reason));
+                break Verdict::Error;
+            }
+        }
+    };
+    let mut result = Execution { verdict, ..run.result };
+    result.details.millis = millis(started);
+    result.secrets.mask_details(&mut result.details);
+    Some(result)
+}
+
+/// A case under way.
+struct Run<'a> {
+    case: &'a Case<'a>,
+    options: &'a Options,
+    context: &'a Context,
+    result: Execution,
+    /// How often each step has been tried.
+    tries: Vec<u64>,
+}
+
+enum Ending {
+    Verdict(Verdict),
+    /// A step that changes the state is to be tried again.
+    StartAgain,
+}
+
+impl Run<'_> {
+    /// Runs the steps in a fresh session, and cleans up whatever happens.
+    fn session(&mut self) -> Result<Ending, Halt> {
+        let mut session = Session::open(self.case.scenario, self.case.protocol, self.options, self.context)?;
+        let ending = catch_unwind(AssertUnwindSafe(|| self.steps(&mut session))).unwrap_or_else(|_| {
+            Err(Halt::surroundings("tfcorner itself panicked in this case; please report it, with the message above"))
+        });
+        let Leftovers { kept, trouble } = session.close();
+        self.result.details.kept = kept.map(|dir| dir.display().to_string());
+        let Some(trouble) = trouble else { return ending };
+        self.result.has_leftovers = true;
+        match ending {
+            Ok(Ending::Verdict(Verdict::Fail)) => {
+                self.result.details.reason = Some(trouble);
+                ending
+            }
+            Err(Halt::Unjudged(cause, reason)) => Err(Halt::Unjudged(cause, format!("{reason}\n{trouble}"))),
+            Ok(_) | Err(Halt::Interrupted) => Err(Halt::surroundings(trouble)),
+        }
+    }
+
+    fn steps(&mut self, session: &mut Session) -> Result<Ending, Halt> {
+        let steps = &self.case.scenario.steps;
+        self.result.details.steps.clear();
+        self.result.observations.clear();
+        for (index, step) in steps.iter().enumerate() {
+            let (seen, verdict) = loop {
+                let started = Instant::now();
+                let seen = self.observe(session, step)?;
+                if let Goal::Observe { .. } = self.options.goal {
+                    break (seen, Verdict::Pass);
+                }
+                let result = self.judge(step, &seen, started);
+                self.tries[index] += 1;
+                // A bug needs to show once, and an expectation to hold every time.
+                let is_bug = step.branch(&self.case.engine_of(step).release).is_some_and(|branch| branch.known_bug);
+                let verdict = result.verdict;
+                if verdict == if is_bug { Verdict::KnownBug } else { Verdict::Fail }
+                    || self.tries[index] >= step.attempts
+                {
+                    self.result.details.steps.push(result);
+                    break (seen, verdict);
+                } else if step.kind.may_change_state() {
+                    return Ok(Ending::StartAgain);
+                }
+            };
+            let is_last =
+                verdict != Verdict::Pass || (seen.died() && matches!(self.options.goal, Goal::Observe { .. }));
+            self.result.observations.push((step.name.clone(), seen));
+            if verdict == Verdict::KnownBug {
+                self.result.details.not_run = steps[index + 1..].iter().map(|step| step.name.clone()).collect();
+            }
+            if is_last {
+                return Ok(Ending::Verdict(verdict));
+            }
+        }
+        Ok(Ending::Verdict(Verdict::Pass))
+    }
+
+    fn observe(&mut self, session: &mut Session, step: &Step) -> Result<Observation, Halt> {
+        let engine = self.case.engine_of(step);
+        let checks = Branch::checks_of(step.branch(&engine.release));
+        let mut needs = step.needs(checks);
+        if let Goal::Observe { text, replan } = self.options.goal {
+            let plain = Branch::checks_of(step.plain_expectation());
+            needs = needs.and(step.needs(plain));
+            needs.plan = true;
+            needs.text |= text && !step.config.is_stack;
+            needs.replan &= replan || checks.has_replan() || plain.has_replan();
+        } else if step.is_silent_on(&engine.release) {
+            return Err(Halt::scenario(format!(
+                "no block of step `{}` fits {}, so none of its checks would run; add `expect {{}}` if the step only has to \
+                 succeed there, or narrow `requires`",
+                step.name, engine.release
+            )));
+        }
+        let seen = session.step(step, engine, checks, needs)?;
+        self.result.secrets.learn(&seen);
+        Ok(seen)
+    }
+
+    fn judge(&self, step: &Step, seen: &Observation, started: Instant) -> StepResult {
+        let (scenario, release) = (self.case.scenario, &self.case.engine_of(step).release);
+        let mut judge = Judge::new(scenario, step, release, seen, &self.result.observations, &self.result.secrets);
+        judge.strict_warnings |= self.options.strict_warnings;
+        let first_text;
+        if let Goal::Bless(blessed) = &self.options.goal {
+            first_text = |path: &str, text: &str| {
+                let mut blessed = blessed.lock();
+                let texts = blessed.entry(scenario.place.dir.join(path)).or_default();
+                texts.entry(release.clone()).or_insert_with(|| text.to_owned()).clone()
+            };
+            judge.snapshots = Snapshots::Blessing(&first_text);
+        }
+        let Judgement { verdict, failures } = judge.judge();
+        StepResult {
+            kind: step.kind.name().to_owned(),
+            name: step.name.clone(),
+            verdict,
+            engine: step.engine.as_ref().map(|_| release.clone()),
+            millis: millis(started),
+            failures: failures.into_iter().map(FailureReport::from).collect(),
+            diagnostics: seen.diagnostics.clone(),
+            crash: seen.crash.as_ref().map(|crash| crash.message.clone()),
+            trace: if self.options.trace { trace::entries(&seen.calls) } else { Vec::new() },
+        }
+    }
+}

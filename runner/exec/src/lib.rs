@@ -1,0 +1,35 @@
+//! Runs tfcorner's scenarios on real engines. This is the only layer that starts a process. It prints nothing and knows
+//! no exit code.
+//!
+//! [`execute`] is the one way to run a case. It is handed a [`Context`]: the token that cancels it, and the sink that
+//! hears of its progress.
+//!
+//! | Module | Job |
+//! | --- | --- |
+//! | [`engine`] | finds, fetches and verifies engines |
+//! | [`commands`] | the commands that a step means |
+//! | `drive` | takes a step to an engine, through its command line or, for a stack, through `rpcapi` |
+//! | [`observe`] | reads what the engine printed and stored |
+//! | [`providers`] | serves a case's providers, and starts real ones |
+//! | [`workspace`] | the private directory of a case |
+//! | [`process`], [`pool`] | process groups, time limits and the watchdog; threads |
+
+mod case;
+pub mod commands;
+mod context;
+mod drive;
+pub mod engine;
+mod execute;
+mod halt;
+pub mod observe;
+mod options;
+pub mod pool;
+pub mod process;
+pub mod providers;
+pub mod workspace;
+
+pub use case::{Case, StepEngines};
+pub use context::{Cancellation, Context, Event, POLL};
+pub use execute::{Execution, execute};
+pub use halt::Halt;
+pub use options::{Blessed, DEFAULT_MEMORY, DEFAULT_TIMEOUT, Goal, Options};

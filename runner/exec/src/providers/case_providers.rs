@@ -1,0 +1,204 @@
+//! Serves the providers of one case, and makes them what each step wants.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tfcorner_model::diagnostic::Phase;
+use tfcorner_model::observation::Misfire;
+use tfcorner_model::providers::{ProviderAddress, Real};
+use tfcorner_model::role::Role;
+use tfcorner_model::scenario::{Scenario, Step};
+use tfcorner_model::tree::Tree;
+use tfcorner_provider::declared::mock;
+use tfcorner_provider::proxy::Ledger;
+use tfcorner_provider::{Call, Kind, Protocol, Provider, Schema, serve};
+
+use super::hosted_provider::HostedProvider;
+use super::install::provider_binary;
+use super::real::{Launcher, Program};
+use super::relay;
+use crate::context::Context;
+use crate::engine::Engine;
+use crate::halt::Halt;
+use crate::observe::Schemas;
+use crate::options::Options;
+use crate::pool::runtime;
+use crate::workspace::Workspace;
+
+/// The most time that an engine is given to stop a real provider and save its state.
+const LONGEST_GRACE: Duration = Duration::from_secs(30);
+
+/// The least time that a real provider is given for a call of ours, however short the engine's is.
+const SHORTEST_LIMIT: Duration = Duration::from_secs(10);
+
+/// The providers of one case, served until this is dropped.
+pub struct CaseProviders {
+    hosts: BTreeMap<ProviderAddress, HostedProvider>,
+    protocol: Protocol,
+    /// Whether the calls are kept in a journal.
+    records: bool,
+    context: Context,
+    ledger: Arc<Ledger>,
+    dir: PathBuf,
+    last_step: String,
+    /// The longest timeout of any step.
+    longest: Duration,
+}
+
+impl CaseProviders {
+    /// Why the scenario cannot run over this protocol, if it cannot.
+    pub fn obstacle(scenario: &Scenario, protocol: Protocol) -> Option<String> {
+        if protocol != Protocol::V5 {
+            return None;
+        }
+        let types = scenario.types();
+        let declared = scenario.steps.iter().flat_map(|step| step.providers.0.values());
+        let catalogs = declared.filter_map(|it| it.declaration.catalog(&mock::Place::default()).ok().map(Arc::new));
+        let mut catalogs = catalogs.chain([Provider::corner().catalog()]);
+        catalogs.find_map(|catalog| types.iter().find_map(|(kind, name)| catalog.protocol5_obstacle(*kind, name)))
+    }
+
+    pub fn start(
+        scenario: &Scenario,
+        protocol: Protocol,
+        options: &Options,
+        context: &Context,
+        workspace: &Workspace,
+    ) -> Self {
+        let records = options.trace || scenario.watches_calls();
+        let addresses: BTreeSet<_> = scenario.providers.0.keys().cloned().chain([ProviderAddress::corner()]).collect();
+        let hosts = addresses.into_iter().enumerate().map(|(index, address)| {
+            let host =
+                HostedProvider::new(scenario, &address, workspace.sockets().join(format!("provider{index}")), options);
+            if records {
+                host.provider.record();
+            }
+            (address, host)
+        });
+        Self {
+            hosts: hosts.collect(),
+            protocol,
+            records,
+            context: context.clone(),
+            ledger: Arc::default(),
+            dir: scenario.place.dir.clone(),
+            last_step: scenario.steps.last().map(|step| step.name.clone()).unwrap_or_default(),
+            longest: scenario.steps.iter().filter_map(|step| step.timeout).fold(options.timeout, Duration::max),
+        }
+    }
+
+    /// Makes the providers what `step` wants them to be. The workspace has entered the step's configuration.
+    pub fn prepare(&mut self, step: &Step, engine: &Engine, workspace: &Workspace) -> Result<(), Halt> {
+        let (mut launched, survey) = (Vec::new(), step.config.survey(engine.release.product));
+        for (address, host) in &mut self.hosts {
+            let constraints = survey.constraint(address);
+            let declared = step.providers.0.get(address);
+            let protocol = match declared.and_then(|declared| declared.real.as_ref()) {
+                Some(Real { origin, env, .. }) => {
+                    let program = Program {
+                        binary: provider_binary(origin, address, &constraints, engine, &self.context)?,
+                        env: env.clone(),
+                        cwd: workspace.cwd(),
+                        home: workspace.private("home"),
+                        sockets: workspace.sockets().to_owned(),
+                    };
+                    let has_files = step.config.tree.under(&step.config.root).any(|path| Role::of(path).is_none());
+                    let among = has_files.then(|| self.dir.join(&step.config.root));
+                    let launcher = Launcher { program, cancellation: self.context.cancellation.clone() };
+                    host.run(launcher, among.as_deref(), self.longest.max(SHORTEST_LIMIT), &self.ledger)?
+                }
+                None => {
+                    host.declare(declared, &mock::Place { cwd: workspace.cwd(), fence: workspace.copy() })?;
+                    self.protocol
+                }
+            };
+            host.listen(protocol)?;
+            launched.extend(host.launched.then_some((address, constraints, protocol, &*host.socket)));
+        }
+        Ok(relay::install_for_cli(&launched, workspace)?)
+    }
+
+    /// Has stand-ins serve the types that these downloaded modules use.
+    pub fn serve_modules(&self, modules: &Tree) -> Result<(), Halt> {
+        self.hosts.values().try_for_each(|host| host.serve_modules(modules))
+    }
+
+    /// Tells a launch of the engine where the providers are that it does not start itself.
+    pub fn attach(&self, command: &mut Command) {
+        let attached = self.hosts.iter().filter(|(_, host)| !host.launched);
+        let addresses: Vec<_> = attached.map(|(address, host)| (address.in_full(), host)).collect();
+        let entries = addresses.iter().filter_map(|(names, host)| Some((names, host.protocol()?, &*host.socket)));
+        let entries =
+            entries.flat_map(|(names, protocol, socket)| names.iter().map(move |it| (&**it, protocol, socket)));
+        command.env("TF_REATTACH_PROVIDERS", serve::reattach(&entries.collect::<Vec<_>>()));
+    }
+
+    /// Writes at `path` a program that an engine can launch as this provider. `false` if the case has no such provider.
+    pub fn install_relay(&self, address: &ProviderAddress, path: &Path) -> Result<bool, Halt> {
+        let served = self.hosts.get(address).and_then(|host| Some((host.protocol()?, &host.socket)));
+        let Some((protocol, socket)) = served else { return Ok(false) };
+        relay::install(path, protocol, socket)?;
+        Ok(true)
+    }
+
+    /// Says which phase the calls from now on belong to.
+    pub fn begin(&self, phase: Phase) -> Result<(), Halt> {
+        self.hosts.values().try_for_each(|host| host.begin(phase))
+    }
+
+    /// The time that an engine with this timeout needs between SIGINT and SIGKILL, if more than usual.
+    pub fn grace(&self, timeout: Duration) -> Option<Duration> {
+        self.hosts.values().any(|host| host.proxy().is_some()).then(|| timeout.min(LONGEST_GRACE))
+    }
+
+    /// Ends the processes of real providers once the engine is gone, and returns the last words of those that died.
+    /// An apply that is still running has `grace` to end.
+    pub fn retire(&self, grace: Duration) -> String {
+        let proxies = self.hosts.values().filter_map(HostedProvider::proxy);
+        let words = proxies.filter_map(|proxy| {
+            Some(runtime().ok()?.block_on(proxy.retire(grace, self.context.cancellation.cleanup())))
+        });
+        words.flatten().collect::<Vec<_>>().join("\n")
+    }
+
+    /// The faults and drift that should have happened by the end of this step, and have not.
+    pub fn misfires(&self, step: &Step) -> Vec<Misfire> {
+        self.hosts.values().flat_map(|host| host.misfires(step.name == self.last_step)).collect()
+    }
+
+    /// Deletes what real providers have created, and names each object that may still exist.
+    pub fn close(self) -> Vec<String> {
+        self.retire(Duration::ZERO);
+        let destroy = self.ledger.destroy(self.longest.max(SHORTEST_LIMIT), self.context.cancellation.cleanup());
+        runtime().map(|runtime| runtime.block_on(destroy)).unwrap_or_default()
+    }
+
+    /// Whether the case or the step has a `fault`.
+    pub fn has_faults(&self) -> bool {
+        self.hosts.values().any(HostedProvider::has_faults)
+    }
+
+    /// Whether anything depends on the phase in which a call is made.
+    pub fn tells_phases_apart(&self) -> bool {
+        self.records || self.has_faults()
+    }
+
+    pub fn take_calls(&self) -> Vec<Call> {
+        let mut calls: Vec<_> = self.hosts.values().flat_map(|host| host.provider.take_calls()).collect();
+        calls.sort_by_key(|call| call.arrival);
+        calls
+    }
+
+    pub fn in_flight(&self, rpc: &str) -> bool {
+        self.hosts.values().any(|host| host.provider.in_flight(rpc))
+    }
+}
+
+impl Schemas for CaseProviders {
+    fn schema(&self, provider: &ProviderAddress, kind: Kind, type_name: &str) -> Option<Arc<Schema>> {
+        self.hosts.get(provider)?.provider.schema(kind, type_name)
+    }
+}

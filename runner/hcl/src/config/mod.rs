@@ -1,0 +1,9 @@
+//! A scenario's configuration: its files, made safe to run, and what we must know of them without asking an engine.
+
+mod declares;
+mod files;
+mod guards;
+mod survey;
+
+pub use files::ParsedFiles;
+pub use survey::{config, requests_of_all};

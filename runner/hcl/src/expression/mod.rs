@@ -1,0 +1,9 @@
+//! Evaluates expressions into patterns, values and types.
+//!
+//! The parser's own evaluator has no unknowns and rounds numbers, so we walk its tree and read digits from the source.
+
+mod functions;
+mod heredoc;
+mod scope;
+
+pub(crate) use scope::Scope;

@@ -1,0 +1,10 @@
+//! Reads the `provider` blocks of a scenario, and the schema files that they name.
+
+mod declare;
+mod faults;
+mod members;
+mod stand_in;
+mod types;
+
+pub(crate) use declare::declare;
+pub use stand_in::{Words, stand_in_declaration};

@@ -1,0 +1,70 @@
+//! Schema files, and which of their types a configuration needs.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use tfcorner_model::providers::StandIn;
+use tfcorner_model::role::Role;
+use tfcorner_model::source::Source;
+use tfcorner_model::tree::Tree;
+use tfcorner_provider::declared::Declaration;
+use tfcorner_provider::declared::dump::Dump;
+
+use crate::disk::{Stamp, read_text};
+
+/// The words of some texts. A type is served if its name is among them, which also finds those that only a state,
+/// an import or a file that we cannot parse speaks of.
+#[derive(Default)]
+pub struct Words(BTreeSet<String>);
+
+impl Words {
+    pub fn of(tree: &Tree) -> Self {
+        let mut words = Self::default();
+        let configuration = tree.files.iter().filter(|(path, _)| Role::of(path).is_some());
+        configuration.filter_map(|(_, file)| file.text()).for_each(|text| words.add(&text));
+        words
+    }
+
+    pub fn of_scenario(tree: &Tree, source: Option<&Source>) -> Self {
+        let mut words = Self::of(tree);
+        if let Some(source) = source {
+            words.add(&source.text);
+        }
+        words
+    }
+
+    fn add(&mut self, text: &str) {
+        let words: BTreeSet<_> = text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-').collect();
+        self.0.extend(words.into_iter().map(str::to_owned));
+    }
+
+    pub fn has(&self, word: &str) -> bool {
+        self.0.contains(word)
+    }
+}
+
+/// The stand-in's types and functions, but only those for which `is_named` holds.
+pub fn stand_in_declaration(stand_in: &StandIn, is_named: &dyn Fn(&str) -> bool) -> Result<Declaration, String> {
+    let dump = dump(&stand_in.path)?;
+    let key = dump.providers.keys().find(|key| key.parse().as_ref() == Ok(&stand_in.address)).ok_or_else(|| {
+        let others = Vec::from_iter(dump.providers.keys().map(|key| format!("`{key}`")));
+        let others = if others.is_empty() { "no provider".to_owned() } else { others.join(", ") };
+        format!("it describes {others}, and not `{}`", stand_in.address)
+    })?;
+    dump.read(key, is_named)?.declaration()
+}
+
+/// Scenarios that share a file are mostly neighbours, so only the last one is remembered.
+fn dump(path: &Path) -> Result<Arc<Dump>, String> {
+    static LAST: Mutex<Option<(Stamp, Arc<Dump>)>> = Mutex::new(None);
+    let stamp = Stamp::of_target(path).map_err(|error| error.to_string())?;
+    let mut last = LAST.lock();
+    let dump = match last.take().filter(|(known, _)| *known == stamp) {
+        Some((_, dump)) => dump,
+        None => Arc::new(Dump::new(read_text(path).map_err(|error| error.to_string())?)?),
+    };
+    *last = Some((stamp, dump.clone()));
+    Ok(dump)
+}

@@ -1,0 +1,9 @@
+//! Fits patterns to values.
+
+mod assign;
+mod fit;
+mod spellings;
+#[cfg(test)]
+mod tests;
+
+pub use fit::{Matcher, Miss, fits};

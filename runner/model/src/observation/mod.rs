@@ -1,0 +1,164 @@
+//! All that one step showed, in one form whichever engine, protocol or driver produced it.
+
+mod plan;
+mod state;
+
+use std::collections::BTreeMap;
+
+pub use plan::{Action, Change, DEFERRALS, Plan, REASONS};
+pub use state::{Condition, Instance, STATUSES, State};
+use tfcorner_proto::value::Marked;
+use tfcorner_provider::Call;
+
+use crate::diagnostic::{Diagnostic, Phase, Severity};
+use crate::source::Span;
+
+/// What an observation must hold beyond what comes for free. Each costs a launch or some reading.
+#[derive(Clone, Debug, Default)]
+pub struct Needs {
+    /// The plan of a `destroy`, or the phase of something in it. Otherwise it plans and applies in one launch.
+    pub plan: bool,
+    /// The plan after an apply.
+    pub replan: bool,
+    pub text: bool,
+    pub stored_plan: bool,
+    pub stored_state: bool,
+    pub files: Vec<String>,
+}
+
+impl Needs {
+    /// All that either needs.
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            plan: self.plan || other.plan,
+            replan: self.replan || other.replan,
+            text: self.text || other.text,
+            stored_plan: self.stored_plan || other.stored_plan,
+            stored_state: self.stored_state || other.stored_state,
+            files: [self.files, other.files].concat(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Observation {
+    /// The faults and drift that the scenario asked for, and that never happened.
+    pub misfires: Vec<Misfire>,
+    pub diagnostics: Vec<Diagnostic>,
+    pub crash: Option<Crash>,
+    pub timeout: Option<Phase>,
+    /// The limit that stopped the engine, and when.
+    pub limit: Option<(Limit, Phase)>,
+    /// The step's `interrupt_during` came to pass.
+    pub interrupted: bool,
+    /// Only if planning succeeded.
+    pub plan: Option<Plan>,
+    /// The apply ran to its end without error.
+    pub applied: bool,
+    /// How many plans were applied, if the last of them deferred nothing.
+    pub rounds: Option<usize>,
+    /// After any step that may change it, failed or not.
+    pub state: Option<State>,
+    pub replan: Option<Plan>,
+    pub import: Option<Reimport>,
+    pub command: Option<Printed>,
+    pub text: Option<String>,
+    pub stored_plan: Option<String>,
+    pub stored_state: Option<String>,
+    /// Those of the needed files that exist, each with its text unless it is a directory.
+    pub files: BTreeMap<String, Option<String>>,
+    pub actions: BTreeMap<String, Invocations>,
+    /// What each `list` block found, as a set of objects.
+    pub lists: BTreeMap<String, Marked>,
+    /// Empty unless the case records them.
+    pub calls: Vec<(Phase, Call)>,
+}
+
+impl Observation {
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
+    }
+
+    /// Whether the step went wrong, expectedly or not.
+    pub fn failed(&self) -> bool {
+        self.died() || self.errors().next().is_some()
+    }
+
+    /// Whether the engine crashed or was stopped, so that what it left cannot be relied on.
+    pub fn died(&self) -> bool {
+        self.crash.is_some() || self.timeout.is_some() || self.limit.is_some()
+    }
+
+    /// Every value that the step showed.
+    pub fn values(&self) -> impl Iterator<Item = &Marked> {
+        let plans = self.plan.iter().chain(&self.replan);
+        let changes =
+            plans.flat_map(|plan| plan.resources.values().chain(plan.drift.values()).chain(plan.outputs.values()));
+        let stored = self
+            .state
+            .iter()
+            .flat_map(|state| state.resources.values().map(|i| &i.value).chain(state.outputs.values()));
+        let sent = self.calls.iter().flat_map(|(_, call)| [&call.request, &call.response]);
+        changes.flat_map(|change| [&change.before, &change.after]).chain(stored).chain(sent).chain(self.lists.values())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Crash {
+    pub phase: Phase,
+    /// The panic and its trace, or how a provider's death was reported.
+    pub message: String,
+}
+
+/// An object before it was forgotten, and as it was imported again.
+#[derive(Clone, Debug)]
+pub struct Reimport {
+    pub forgotten: Marked,
+    pub imported: Marked,
+}
+
+#[derive(Clone, Debug)]
+pub struct Printed {
+    /// `None` if a signal ended it.
+    pub exit_code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Invocations {
+    pub count: usize,
+    pub progress: Vec<String>,
+}
+
+/// A fault or drift that the scenario asked for, and that never happened.
+#[derive(Clone, Debug)]
+pub struct Misfire {
+    /// Its block.
+    pub at: Span,
+    /// The type of that block: `fault` or `drift`.
+    pub block: &'static str,
+    /// What it waited for.
+    pub why: String,
+}
+
+/// What a launch of an engine may use only so much of, beside time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Limit {
+    /// The memory of its process.
+    Memory,
+    /// The size of a file that it writes.
+    FileSize,
+    /// What it prints.
+    Output,
+}
+
+impl Limit {
+    /// The name of each limit, as a scenario spells it.
+    pub const NAMES: [&str; 3] = ["memory", "file_size", "output"];
+
+    /// As a scenario spells it.
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}

@@ -1,0 +1,46 @@
+//! A state, in one form whichever engine stored it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tfcorner_proto::value::Marked;
+
+use crate::address;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct State {
+    /// The component instances that have an entry of their own.
+    pub components: BTreeSet<String>,
+    pub resources: BTreeMap<String, Instance>,
+    pub outputs: BTreeMap<String, Marked>,
+    pub conditions: BTreeMap<String, Condition>,
+    /// The values come from plain JSON, so do not have their true collection types.
+    pub approximate: bool,
+}
+
+impl State {
+    /// The addresses of the objects that a destroy would remove.
+    pub fn managed(&self) -> impl Iterator<Item = &str> {
+        let is_managed = |address: &&str| {
+            address::type_of(address).is_none_or(|(kind, _)| kind == tfcorner_provider::Kind::Resource)
+        };
+        self.resources.keys().map(String::as_str).filter(is_managed)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Instance {
+    pub value: Marked,
+    /// Null if it has none.
+    pub identity: Marked,
+    pub tainted: bool,
+}
+
+/// The result of a `check` block, or of an object's conditions.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Condition {
+    pub status: String,
+    pub messages: Vec<String>,
+}
+
+/// The results of conditions, by their number in a plan file.
+pub const STATUSES: [&str; 4] = ["unknown", "pass", "fail", "error"];

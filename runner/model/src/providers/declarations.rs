@@ -1,0 +1,89 @@
+//! What a scenario, or one step of it, says about its providers.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use tfcorner_provider::declared::{Base, Declaration};
+use tfcorner_provider::fault::{Drift, Fault};
+
+use super::address::ProviderAddress;
+use crate::source::Span;
+
+/// A step has each provider as all blocks so far have left it, but only its own faults and drift.
+#[derive(Clone, Debug, Default)]
+pub struct Declarations(pub BTreeMap<ProviderAddress, Declared>);
+
+#[derive(Clone, Debug, Default)]
+pub struct Declared {
+    /// Empty for a real provider.
+    pub declaration: Arc<Declaration>,
+    pub stand_in: Option<StandIn>,
+    pub real: Option<Real>,
+    /// Whether the engine starts a process for it.
+    pub launched: bool,
+    pub faults: Vec<(Span, Fault)>,
+    pub handshakes: Vec<(Span, Handshake)>,
+    pub drift: Vec<(Span, Drift)>,
+}
+
+impl Declared {
+    pub fn at(address: &ProviderAddress) -> Self {
+        let base = if *address == ProviderAddress::corner() { Base::Corner } else { Base::Nothing };
+        Self { declaration: Arc::new(Declaration { base, ..Declaration::default() }), ..Self::default() }
+    }
+
+    /// What a later step starts from.
+    pub fn carried(&self) -> Self {
+        Self { faults: Vec::new(), handshakes: Vec::new(), drift: Vec::new(), ..self.clone() }
+    }
+}
+
+impl Declarations {
+    pub fn provide(&self, address: &ProviderAddress) -> bool {
+        *address == ProviderAddress::corner() || self.0.contains_key(address)
+    }
+
+    /// The providers that a stand-in answers for.
+    pub fn stand_ins(&self) -> Vec<String> {
+        let stands_in = |declared: &Declared| declared.stand_in.is_some() || declared.declaration.base == Base::Mock;
+        self.0.iter().filter(|(_, declared)| stands_in(declared)).map(|(address, _)| address.to_string()).collect()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Real {
+    pub origin: Origin,
+    /// The variables that it is given from the user's environment.
+    pub env: Vec<String>,
+    pub at: Option<Span>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Binary(PathBuf),
+    /// With no `version`, any that the configuration accepts.
+    Published {
+        source: String,
+        version: Option<String>,
+    },
+}
+
+/// A fault at the start of a provider's process.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Handshake {
+    pub phase: Option<String>,
+    pub nth: BTreeSet<u64>,
+    /// What is printed in place of the handshake.
+    pub line: Option<String>,
+    /// Whether the process exits, instead of waiting to be killed.
+    pub die: bool,
+}
+
+/// The output of `providers schema -json`, for one provider in it.
+#[derive(Clone, Debug)]
+pub struct StandIn {
+    pub path: PathBuf,
+    pub address: ProviderAddress,
+}

@@ -1,0 +1,126 @@
+//! A candidate of a reduction: the texts of a scenario, and the cuts that lead from one candidate to the next.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use regex::regex;
+use tfcorner_hcl::scenario::Draft;
+use tfcorner_model::role::{Role, is_template};
+use tfcorner_model::scenario::FILE_NAME;
+use tfcorner_model::source::Source;
+use tfcorner_model::tree::File;
+
+/// Files by path, `scenario.hcl` among them. One without text can only be kept or left out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Candidate(pub BTreeMap<String, Option<Arc<str>>>);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Edit {
+    Splice { path: String, range: Range<usize>, with: String },
+    Delete(String),
+    Move { from: String, to: String },
+}
+
+/// Edits that only make sense together.
+pub type Cut = Vec<Edit>;
+
+impl Edit {
+    pub fn erase(path: &str, range: &Range<usize>) -> Self {
+        Self::Splice { path: path.to_owned(), range: range.clone(), with: String::new() }
+    }
+}
+
+impl Candidate {
+    pub fn of(draft: &Draft) -> Self {
+        let text = |path: &str, file: &File| {
+            let bytes = (Role::of(path).is_some() || is_template(path))
+                .then(|| tfcorner_hcl::directory::bytes(file).ok())??;
+            Some(str::from_utf8(&bytes).ok()?.trim_start_matches('\u{feff}').into())
+        };
+        let files = draft.tree.files.iter().map(|(path, file)| (path.clone(), text(path, file)));
+        let scenario = draft.source.iter().map(|source| (FILE_NAME.to_owned(), Some(source.text.as_str().into())));
+        Self(files.chain(scenario).collect())
+    }
+
+    /// `original` has the files that have no text here.
+    pub fn draft(&self, original: &Draft) -> Draft {
+        let file = |(path, text): (&String, &Option<Arc<str>>)| {
+            let file = text.as_deref().map(File::new).or_else(|| original.tree.files.get(path).cloned());
+            Some((path.clone(), file.filter(|_| path != FILE_NAME)?))
+        };
+        let source = original.source.as_ref().zip(self.text(FILE_NAME)).map(|(old, text)| Source::new(&old.name, text));
+        Draft { place: Arc::clone(&original.place), source, tree: self.0.iter().filter_map(file).collect() }
+    }
+
+    pub fn text(&self, path: &str) -> Option<&str> {
+        self.0.get(path)?.as_deref()
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().filter_map(|(path, text)| Some((path.as_str(), text.as_deref()?)))
+    }
+
+    /// What every step must lessen, so that the search ends.
+    pub fn size(&self) -> usize {
+        self.0.iter().map(|(path, text)| path.len() + text.as_deref().map_or(0, str::len)).sum()
+    }
+
+    /// The lines of configuration.
+    pub fn lines(&self) -> usize {
+        self.texts().filter(|(path, _)| *path != FILE_NAME).map(|(_, text)| text.lines().count()).sum()
+    }
+
+    /// Makes the cuts in order, leaving out any that touches text which an earlier one has touched, unless both only
+    /// erase it.
+    pub fn with<'a>(&self, cuts: impl IntoIterator<Item = &'a Cut>) -> Self {
+        let mut next = self.clone();
+        let mut erased = BTreeMap::<&str, Vec<(&Range<usize>, &str)>>::new();
+        let mut replaced = BTreeMap::<&str, Vec<(&Range<usize>, &str)>>::new();
+        for cut in cuts {
+            let collides = |edit: &Edit| match edit {
+                Edit::Splice { path, range, with } => {
+                    let erasures = erased.get(path.as_str()).filter(|_| !with.is_empty());
+                    let mut others = replaced.get(path.as_str()).into_iter().chain(erasures).flatten();
+                    others.any(|(other, _)| other.start < range.end && range.start < other.end)
+                }
+                Edit::Move { from, .. } => !next.0.contains_key(from),
+                Edit::Delete(_) => false,
+            };
+            if cut.iter().any(collides) {
+                continue;
+            }
+            for edit in cut {
+                match edit {
+                    Edit::Splice { path, range, with } => {
+                        let made = if with.is_empty() { &mut erased } else { &mut replaced };
+                        made.entry(path).or_default().push((range, with));
+                    }
+                    Edit::Delete(path) => drop(next.0.remove(path)),
+                    Edit::Move { from, to } => {
+                        let text = next.0.remove(from);
+                        next.0.extend(text.map(|text| (to.clone(), text)));
+                    }
+                }
+            }
+        }
+        replaced.into_iter().for_each(|(path, splices)| erased.entry(path).or_default().extend(splices));
+        for (path, splices) in erased {
+            if let Some(Some(text)) = next.0.get_mut(path) {
+                *text = spliced(path, text, splices).into();
+            }
+        }
+        next
+    }
+}
+
+fn spliced(path: &str, text: &str, mut splices: Vec<(&Range<usize>, &str)>) -> String {
+    splices.sort_by_key(|(range, _)| range.start);
+    let (mut made, mut done) = (String::new(), 0);
+    for (range, with) in splices {
+        made.extend([&text[done.min(range.start)..range.start], with]);
+        done = done.max(range.end);
+    }
+    made += &text[done..];
+    if path.ends_with(".json") { regex!(r",(\s*[\]}])").replace_all(&made, "$1").into_owned() } else { made }
+}

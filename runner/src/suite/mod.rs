@@ -1,0 +1,123 @@
+//! The scenarios of one command: found under the user's paths or in the binary, read, and vetted.
+
+#[cfg(test)]
+mod tests;
+
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tempfile::TempDir;
+use tfcorner_exec::{Cancellation, pool};
+use tfcorner_hcl::discover::{self, FindError};
+use tfcorner_hcl::scenario::Draft;
+use tfcorner_judge::vet;
+use tfcorner_model::permission::Permission;
+use tfcorner_model::problem::{Problem, Problems};
+use tfcorner_model::providers::{Declared, Origin, Real};
+use tfcorner_model::scenario::{FILE_NAME, Place, Scenario};
+use tfcorner_model::tree::Tree;
+
+use crate::exit::Fatal;
+
+/// The scenario directories of one command.
+pub struct Suite {
+    pub places: Vec<Arc<Place>>,
+    _unpacked: Option<TempDir>,
+}
+
+impl Suite {
+    /// Searches `paths`; with none, takes the bundled suite.
+    pub fn find(paths: &[PathBuf]) -> Result<Self, Fatal> {
+        if paths.is_empty() {
+            return Self::bundled();
+        }
+        Ok(Self { places: places(paths)?.into_iter().map(Arc::new).collect(), _unpacked: None })
+    }
+
+    fn bundled() -> Result<Self, Fatal> {
+        let unpacked = tempfile::Builder::new().prefix("tfcorner-").tempdir()?;
+        tfcorner_hcl::directory::write(&bundled_files()?, unpacked.path())?;
+        let bundled =
+            |place: Place| Arc::new(Place { shown: format!("scenarios/{}", place.name), bundled: true, ..place });
+        let places = places(&[unpacked.path().to_owned()])?.into_iter().map(bundled).collect();
+        Ok(Self { places, _unpacked: Some(unpacked) })
+    }
+
+    /// The scenarios whose names contain any of `filters`, or all if there are none.
+    pub fn load(
+        &self,
+        filters: &[String],
+        allow: &[Permission],
+        cancellation: &Cancellation,
+    ) -> Result<Vec<Scenario>, Fatal> {
+        let wanted = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(filter));
+        let read = |place: &Arc<Place>| {
+            let panicked = |_| {
+                Err(Problem::new(format!("tfcorner itself panicked on `{}`; please report it", place.shown)).into())
+            };
+            catch_unwind(AssertUnwindSafe(|| scenarios(Draft::read(place)?, allow))).unwrap_or_else(panicked)
+        };
+        let loaded = pool::map(&self.places, pool::cores(), cancellation, read);
+        let (mut scenarios, mut problems) = (Vec::new(), Problems::default());
+        for (place, loaded) in self.places.iter().zip(loaded) {
+            match loaded.ok_or_else(Fatal::interrupted)? {
+                Ok(rows) => scenarios.extend(rows.into_iter().filter(|scenario| wanted(&scenario.name))),
+                Err(found) if wanted(&place.name) || filters.iter().any(|filter| may_name_row(place, filter)) => {
+                    problems.0.extend(found.0);
+                }
+                Err(_) => {}
+            }
+        }
+        Ok(problems.or(scenarios)?)
+    }
+}
+
+#[cfg(feature = "bundled-suite")]
+fn bundled_files() -> Result<Tree, Fatal> {
+    let file = |(path, bytes): &(&str, &[u8])| ((*path).to_owned(), tfcorner_model::tree::File::new(*bytes));
+    Ok(tfcorner_scenarios::FILES.iter().map(file).collect())
+}
+
+#[cfg(not(feature = "bundled-suite"))]
+fn bundled_files() -> Result<Tree, Fatal> {
+    Err(Fatal::usage("this build has no bundled suite; give a path, such as `scenarios`"))
+}
+
+fn places(paths: &[PathBuf]) -> Result<Vec<Place>, Fatal> {
+    discover::find(paths).map_err(|error| match error {
+        FindError::Invalid(problem) => Problems::from(problem).into(),
+        FindError::Empty(path) => Fatal::nothing_ran(format!(
+            "no scenario found under `{}`: a scenario is a directory with a `{FILE_NAME}`, or with `*.tf` files",
+            path.display()
+        )),
+    })
+}
+
+/// A scenario for each row of the draft, or just the one, unless a check of theirs could never fail. `allow` adds to what
+/// the file allows.
+pub fn scenarios(draft: Draft, allow: &[Permission]) -> Result<Vec<Scenario>, Problems> {
+    let rows = draft.parse(allow)?;
+    vet::vacuous(&rows).or(rows)
+}
+
+/// Refuses configuration that would do what the user has not allowed, and providers that are not built. Reading a
+/// scenario does not ask, so that it can be listed before a build.
+pub fn admit(scenario: &Scenario) -> Result<(), Problems> {
+    scenario.permit(scenario.surveys().flat_map(|survey| &survey.requests))?;
+    let missing = |declared: &Declared| {
+        let Real { origin: Origin::Binary(path), at: Some(at), .. } = declared.real.as_ref()? else { return None };
+        let problem = || at.problem(format!("there is no program at `{}`", path.display()));
+        which::which(path).is_err().then(|| problem().help("build it first; the path is from scenario.hcl"))
+    };
+    Problems(scenario.steps.iter().flat_map(|step| step.providers.0.values()).filter_map(missing).collect()).or(())
+}
+
+/// Whether `filter` could pick a row of a scenario that cannot be read.
+fn may_name_row(place: &Place, filter: &str) -> bool {
+    let (scenario, row) = filter.split_once('[').unwrap_or(("", filter));
+    let text = fs::read(place.dir.join(FILE_NAME)).unwrap_or_default();
+    let is_its_row = |line: &str| line.trim_start().starts_with("row") && line.contains(row.trim_end_matches(']'));
+    place.name.ends_with(scenario) && String::from_utf8_lossy(&text).lines().any(is_its_row)
+}
