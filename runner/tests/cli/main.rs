@@ -3,15 +3,19 @@
 mod browser;
 mod checks;
 mod commands;
+mod confinement;
 mod coverage;
 mod declared;
 mod downloads;
 mod engines;
+mod false_passes;
+mod losses;
 mod manual;
 mod mirror;
 mod parsers;
 mod plugin;
 mod published;
+mod secrets;
 
 mod real;
 mod reports;

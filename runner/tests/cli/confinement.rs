@@ -1,0 +1,1 @@
+//! The kernel keeps an engine in its directory and within its limits.

@@ -1,0 +1,1 @@
+//! No sensitive value reaches a report.
