@@ -64,7 +64,6 @@ pub mod modifier;
 mod objects;
 mod plan;
 mod provider;
-#[allow(missing_docs)]
 pub mod proxy;
 #[cfg(test)]
 mod reference_pages;

@@ -1,7 +1,7 @@
 //! A running provider: its catalog, remote objects and journal, and the path of one call through them.
 
 use std::future::pending;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -32,6 +32,19 @@ struct Shared {
     proxy: RwLock<Option<Arc<Proxy>>>,
     objects: Objects,
     journal: Journal,
+    /// It has played dead since this was last asked.
+    died: AtomicBool,
+    /// Its own code has panicked.
+    panicked: AtomicBool,
+}
+
+/// Notes a panic that unwinds through a call.
+struct PanicWatch<'a>(&'a AtomicBool);
+
+impl Drop for PanicWatch<'_> {
+    fn drop(&mut self) {
+        self.0.fetch_or(std::thread::panicking(), Ordering::Relaxed);
+    }
 }
 
 /// One provider instance of an engine. Requests carry no alias, so its configuration is kept here.
@@ -78,6 +91,8 @@ impl Provider {
             proxy: RwLock::new(None),
             objects: Objects::default(),
             journal: Journal::default(),
+            died: AtomicBool::new(false),
+            panicked: AtomicBool::new(false),
         }))
     }
 
@@ -125,6 +140,16 @@ impl Provider {
         self.0.journal.in_flight(rpc)
     }
 
+    /// Whether a fault has made it die since the last time that this was asked.
+    pub fn take_death(&self) -> bool {
+        self.0.died.swap(false, Ordering::Relaxed)
+    }
+
+    /// Whether a call has panicked, which is a bug of ours and says nothing about an engine.
+    pub fn has_panicked(&self) -> bool {
+        self.0.panicked.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn connect(&self, protocol: Protocol) -> Connection {
         static CONNECTIONS: AtomicU64 = AtomicU64::new(1);
         Connection {
@@ -138,6 +163,7 @@ impl Provider {
 
     /// Answers one call, from its message to the messages of the response.
     pub(crate) async fn call(&self, connection: &Connection, rpc: Rpc, message: Bytes) -> Result<Vec<Bytes>, Status> {
+        let _watch = PanicWatch(&self.0.panicked);
         let encoded = self.0.encoded.read().clone();
         let entry = self.0.journal.begin(rpc, connection.number, &encoded.catalog, &message);
         let proxy = self.0.proxy.read().clone();
@@ -182,7 +208,10 @@ impl Provider {
             Delivery::Delay(duration) => connection.wait(duration).await,
             Delivery::Hang => pending().await,
             Delivery::Refuse(message) => return Err(Status::internal(message)),
-            Delivery::Die => connection.die().await,
+            Delivery::Die => {
+                self.0.died.store(true, Ordering::Relaxed);
+                connection.die().await
+            }
         }
         wire::encode(encoded, connection.protocol, &request, response)
     }

@@ -25,6 +25,7 @@ use crate::{Kind, Rpc};
 
 const MSGPACK_NIL: u8 = 0xc0;
 
+/// The objects that real providers have created in one case, and not yet deleted.
 #[derive(Default)]
 pub struct Ledger(Mutex<Book>);
 

@@ -26,8 +26,11 @@ use crate::{Catalog, Rpc};
 
 /// A real provider: how to start it, and what it is.
 pub struct Plugin {
+    /// Starts its processes.
     pub launch: Arc<dyn Launch>,
+    /// What its first process said of it.
     pub profile: Arc<Profile>,
+    /// Its types, for decoding the calls.
     pub catalog: Arc<Catalog>,
 }
 
@@ -65,6 +68,7 @@ pub async fn discover(launch: &Arc<dyn Launch>) -> Result<(Profile, Fresh), Stri
     }
 }
 
+/// The processes of one real provider in one case.
 pub struct Proxy {
     plugin: Arc<Plugin>,
     ledger: Arc<Ledger>,
@@ -85,6 +89,7 @@ struct Pool {
 }
 
 impl Proxy {
+    /// `fresh` is used as its first process. What it creates is noted in `ledger`.
     pub fn new(plugin: Plugin, ledger: &Arc<Ledger>, fresh: Option<Fresh>) -> Arc<Self> {
         let all = Vec::from_iter(fresh.map(|fresh| Arc::new(fresh.0)));
         let pool = Pool { spare: all.iter().map(|process| (None, process.clone())).collect(), all, ..Pool::default() };
@@ -96,6 +101,7 @@ impl Proxy {
         })
     }
 
+    /// The provider that it stands in front of.
     pub fn plugin(&self) -> &Plugin {
         &self.plugin
     }
@@ -154,6 +160,12 @@ impl Proxy {
             _ => drop(spare.insert(setup.validate.clone(), process.clone())),
         }
         Ok((process, setup.clone()))
+    }
+
+    /// Whether a process has died in a call, or has not started, since it last retired.
+    pub async fn has_lost_a_process(&self) -> bool {
+        let pool = self.pool.lock().await;
+        !pool.failures.is_empty() || pool.all.iter().any(|process| process.has_died())
     }
 
     /// Ends every process, now that the engine is gone, and returns the last words of those that died. An apply that

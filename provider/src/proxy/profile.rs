@@ -13,7 +13,9 @@ use super::process::Process;
 use crate::declared::{Nesting, dump};
 use crate::{Protocol, Rpc};
 
+/// What a real provider says of itself.
 pub struct Profile {
+    /// The version that it speaks.
     pub protocol: Protocol,
     pub(super) tls: bool,
     /// Whether a process works only once it has been asked for its schema.

@@ -54,6 +54,11 @@ pub enum Event {
 }
 
 impl Context {
+    /// One to which nobody listens.
+    pub(crate) fn cancelled_by(cancellation: &Cancellation) -> Self {
+        Self { cancellation: cancellation.clone(), listeners: Vec::new() }
+    }
+
     /// The same, with one more listener.
     pub fn with_listener(&self, listener: impl Fn(&Event) + Send + Sync + 'static) -> Self {
         let mut context = self.clone();

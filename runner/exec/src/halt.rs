@@ -2,6 +2,7 @@
 
 use std::io;
 
+use rustix::io::Errno;
 use tfcorner_model::results::Cause;
 
 /// Why a step gave no observation.
@@ -12,7 +13,18 @@ pub enum Halt {
     Unjudged(Cause, String),
 }
 
+/// What to do about a lack of file descriptors.
+pub(crate) const MORE_DESCRIPTORS: &str = "run fewer cases at once with `-j`, or raise the limit with `ulimit -n`";
+
 impl Halt {
+    /// For an operation that the system refused.
+    pub(crate) fn io(what: &str, error: &io::Error) -> Self {
+        match Errno::from_io_error(error) {
+            Some(Errno::MFILE | Errno::NFILE) => Self::surroundings(format!("{error}; {MORE_DESCRIPTORS}")),
+            _ => Self::surroundings(format!("{what}: {error}")),
+        }
+    }
+
     pub fn scenario(message: impl Into<String>) -> Self {
         Self::Unjudged(Cause::Scenario, message.into())
     }
@@ -24,9 +36,6 @@ impl Halt {
 
 impl From<io::Error> for Halt {
     fn from(error: io::Error) -> Self {
-        Self::surroundings(format!(
-            "cannot work in the temporary directory `{}`: {error}",
-            std::env::temp_dir().display()
-        ))
+        Self::io(&format!("cannot work in the temporary directory `{}`", std::env::temp_dir().display()), &error)
     }
 }

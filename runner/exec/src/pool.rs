@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{io, thread};
 
 use parking_lot::Mutex;
+use rustix::process::{Resource, getrlimit};
 use tokio::runtime::{Builder, Runtime};
 
 use crate::context::Cancellation;
@@ -20,6 +21,15 @@ pub fn cores() -> usize {
 /// there are cores keep them all busy.
 pub fn default_jobs() -> usize {
     cores() + cores().min(4)
+}
+
+/// How many jobs the limit on open files leaves room for. A case holds a few files, and a socket for each provider
+/// instance of its engine.
+fn most_jobs() -> usize {
+    const FOR_EACH: u64 = 24;
+    getrlimit(Resource::Nofile)
+        .current
+        .map_or(usize::MAX, |limit| usize::try_from(limit / FOR_EACH).unwrap_or(usize::MAX))
 }
 
 /// Does `work` on each item, `jobs` at a time and starting in order. Items not begun before a cancellation give `None`.
@@ -41,7 +51,7 @@ pub fn map<T: Sync, R: Send>(
     };
     thread::scope(|scope| {
         // The calling thread is one of the workers, so the work is done even if no other can be had.
-        for _ in 1..jobs.min(items.len()) {
+        for _ in 1..jobs.min(items.len()).min(most_jobs()) {
             let _ = thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, worker);
         }
         worker();

@@ -87,6 +87,8 @@ pub enum FailureKind {
     NotSettled,
     /// A command's exit code does not go with its errors.
     WrongExitCode,
+    /// The `test` command succeeded without running a test.
+    NoTestRan,
     /// A destroy left managed objects.
     ObjectsLeft,
     /// An address in `target` or `replace` selected no instance.
@@ -200,6 +202,7 @@ impl Display for FailureKind {
             }
             Self::NotSettled => f.write_str("the plan after the apply is not empty; `settles = false` allows that"),
             Self::WrongExitCode => f.write_str("the command has the wrong `exit_code`"),
+            Self::NoTestRan => f.write_str("no test ran; if that is meant, say so with a check of `stdout`"),
             Self::ObjectsLeft => f.write_str("objects are left after the destroy"),
             Self::NothingSelected(key, address) => {
                 write!(f, "`{address}` in `{key}` selected no instance; if that is meant, say so in a `changes` block")

@@ -1,5 +1,6 @@
 //! Takes a scenario's steps to a real engine, and brings back observations.
 
+mod blame;
 mod cli;
 mod session;
 mod stack;

@@ -81,8 +81,10 @@ impl Cache {
         let origin = obtain(staging.path(), &binary)?;
 
         let entry = dir.join(release.to_string());
-        let published =
-            fs::write(staged.join(ORIGIN_FILE), origin).and_then(|()| File::open(&binary)?.sync_all()).and_then(|()| {
+        let published = fs::write(staged.join(ORIGIN_FILE), origin)
+            .and_then(|()| super::integrity::record(&binary))
+            .and_then(|()| File::open(&binary)?.sync_all())
+            .and_then(|()| {
                 if self.get(source, release).is_none() && entry.exists() {
                     fs::remove_dir_all(&entry)?;
                 }

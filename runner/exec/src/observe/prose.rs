@@ -22,15 +22,6 @@ pub const PROVIDER_DEATHS: [&str; 8] = [
     "rpc error: code = Unavailable",
 ];
 
-/// Takes out the errors that say that a provider died or never started, and gives the first. An engine that was
-/// `interrupted` cancels calls itself.
-pub fn take_provider_death(diagnostics: &mut Vec<Diagnostic>, interrupted: bool) -> Option<String> {
-    let is_death =
-        |error: &mut Diagnostic| says(error, &PROVIDER_DEATHS) && !(interrupted && error.summary == CANCELLED);
-    let deaths: Vec<_> = diagnostics.extract_if(.., is_death).collect();
-    deaths.first().map(|death| format!("{}: {}", death.summary, death.detail))
-}
-
 /// The diagnostics in uncoloured output. A detail runs to the next diagnostic, so it may take in closing remarks.
 pub fn diagnostics(text: &str, phase: Phase) -> Vec<Diagnostic> {
     let snippet =

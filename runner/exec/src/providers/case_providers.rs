@@ -13,7 +13,7 @@ use tfcorner_model::role::Role;
 use tfcorner_model::scenario::{Scenario, Step};
 use tfcorner_model::tree::Tree;
 use tfcorner_provider::declared::mock;
-use tfcorner_provider::proxy::Ledger;
+use tfcorner_provider::proxy::{Ledger, Proxy};
 use tfcorner_provider::{Call, Kind, Protocol, Provider, Schema, serve};
 
 use super::hosted_provider::HostedProvider;
@@ -154,14 +154,33 @@ impl CaseProviders {
         self.hosts.values().any(|host| host.proxy().is_some()).then(|| timeout.min(LONGEST_GRACE))
     }
 
-    /// Ends the processes of real providers once the engine is gone, and returns the last words of those that died.
-    /// An apply that is still running has `grace` to end.
-    pub fn retire(&self, grace: Duration) -> String {
+    /// Ends the processes of real providers once the engine is gone. An apply that is still running has `grace` to end.
+    /// If any provider has died or failed to start since the last time, returns what such providers had to say.
+    pub fn retire(&self, grace: Duration) -> Option<String> {
+        let cleanup = self.context.cancellation.cleanup();
         let proxies = self.hosts.values().filter_map(HostedProvider::proxy);
-        let words = proxies.filter_map(|proxy| {
-            Some(runtime().ok()?.block_on(proxy.retire(grace, self.context.cancellation.cleanup())))
-        });
-        words.flatten().collect::<Vec<_>>().join("\n")
+        let words = proxies.filter_map(|proxy| Some(runtime().ok()?.block_on(proxy.retire(grace, cleanup))));
+        let words: Vec<_> = words.flatten().collect();
+        (self.take_death() || !words.is_empty()).then(|| words.join("\n"))
+    }
+
+    /// Whether a provider has died or failed to start since the last time, as far as can be told without ending any.
+    pub fn take_death(&self) -> bool {
+        let has_died = |host: &&HostedProvider| {
+            let is_dead = |proxy: &Proxy| runtime().is_ok_and(|runtime| runtime.block_on(proxy.has_lost_a_process()));
+            host.take_death() || host.proxy().is_some_and(is_dead)
+        };
+        self.hosts.values().filter(has_died).count() > 0
+    }
+
+    /// Whether the code of one of our own providers has panicked.
+    pub fn have_panicked(&self) -> bool {
+        self.hosts.values().any(|host| host.provider.has_panicked())
+    }
+
+    /// Whether engines start a process for any of them.
+    pub fn any_is_launched(&self) -> bool {
+        self.hosts.values().any(|host| host.launched)
     }
 
     /// The faults and drift that should have happened by the end of this step, and have not.

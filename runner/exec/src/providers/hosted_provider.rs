@@ -1,5 +1,6 @@
 //! One provider of a case: what answers for it, its socket, and the faults that it has been told to make.
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -40,6 +41,8 @@ pub(super) struct HostedProvider {
     stage: Option<Arc<Stage>>,
     of_case: ArmedFaults,
     of_step: ArmedFaults,
+    /// How many launches the armed faults had spoilt when that was last asked.
+    spoilt_launches: Cell<usize>,
 }
 
 #[derive(Default)]
@@ -77,6 +80,7 @@ impl HostedProvider {
             launched: everywhere.any(|all| all.0.get(address).is_some_and(|declared| declared.launched)),
             of_case: scenario.providers.0.get(address).map(|it| ArmedFaults::arm(it, &socket)).unwrap_or_default(),
             of_step: ArmedFaults::default(),
+            spoilt_launches: Cell::new(0),
             provider: Provider::new(needed(scenario, address, options)),
             socket,
             server: None,
@@ -135,6 +139,8 @@ impl HostedProvider {
         }
         self.stand_in.clone_from(&declared.stand_in);
         self.of_step = ArmedFaults::arm(declared, &self.socket);
+        // The count starts again, without the faults of the step before.
+        self.take_death();
         let faults = self.of_case.faults.iter().chain(&self.of_step.faults).map(|(_, fault)| fault.clone());
         let drift = self.of_step.drift.iter().map(|(_, drift)| drift.clone());
         let files = mock::Files::of(declaration, place);
@@ -164,6 +170,13 @@ impl HostedProvider {
             relay::post(&self.socket, handshakes.map(|(_, handshake)| handshake), phase)?;
         }
         Ok(())
+    }
+
+    /// Whether a fault has killed it, or spoilt its start, since this was last asked.
+    pub fn take_death(&self) -> bool {
+        let handshakes = self.of_step.handshakes.iter().chain(&self.of_case.handshakes);
+        let spoilt = handshakes.map(|(_, handshake)| handshake.spoilt_launches()).sum();
+        (self.spoilt_launches.replace(spoilt) < spoilt) | self.provider.take_death()
     }
 
     pub fn has_faults(&self) -> bool {

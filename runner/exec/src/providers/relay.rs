@@ -79,6 +79,12 @@ impl ArmedHandshake {
         (launches < *last).then(|| format!("it waited for launch {last} of the provider, but there were {launches}"))
     }
 
+    /// How many launches it has spoilt so far.
+    pub fn spoilt_launches(&self) -> usize {
+        let launches = 1..=self.tally.metadata().map_or(0, |it| it.len());
+        launches.filter(|launch| self.fault.nth.is_empty() || self.fault.nth.contains(launch)).count()
+    }
+
     /// Counts a launch, and says whether it is one to spoil.
     fn strikes(&self) -> io::Result<bool> {
         let mut tally = OpenOptions::new().append(true).create(true).open(&self.tally)?;

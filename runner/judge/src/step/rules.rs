@@ -34,6 +34,13 @@ impl Judge<'_> {
                 failures.push(FailureKind::WrongExitCode.at(self.at()).between(expected.to_string(), actual));
             }
         }
+        if let Some(printed) = &seen.command
+            && step.kind.runs("test")
+            && !checks.has(Key::Stdout)
+            && printed.stdout.contains("Success! 0 passed, 0 failed")
+        {
+            failures.push(FailureKind::NoTestRan.at(&step.at));
+        }
         if let Some(options) = step.kind.plan_options() {
             failures.extend(self.selections(options));
             failures.extend(self.objects_left(options));

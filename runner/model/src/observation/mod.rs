@@ -108,6 +108,8 @@ pub struct Crash {
     pub phase: Phase,
     /// The panic and its trace, or how a provider's death was reported.
     pub message: String,
+    /// Whether it was a provider that died, and not the engine.
+    pub of_provider: bool,
 }
 
 /// An object before it was forgotten, and as it was imported again.

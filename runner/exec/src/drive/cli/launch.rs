@@ -1,14 +1,15 @@
 //! One launch of an engine, and what its ending means.
 //!
 //! No single sign can be trusted: exit 2 is both "changes" and "crashed", a failed plan still prints a summary and
-//! writes its file, and a dead provider is an ordinary error.
+//! writes its file, and a dead provider is an ordinary error, which a live one can quote.
 
 use std::process::Command;
 
 use tfcorner_model::diagnostic::{Phase, Severity};
-use tfcorner_model::observation::{Crash, Observation};
+use tfcorner_model::observation::Observation;
 
 use crate::context::POLL;
+use crate::drive::blame;
 use crate::drive::step_context::StepContext;
 use crate::halt::Halt;
 use crate::observe::prose::excerpt;
@@ -16,26 +17,6 @@ use crate::observe::stream::Stream;
 use crate::observe::{prose, stream};
 use crate::process;
 use crate::process::{End, Limits, Output};
-
-/// Errors that say that the case was not set up, and so must not satisfy a scenario that expects some error.
-const NOT_SET_UP: &[&str] = &[
-    "problems with the CLI configuration",
-    "Inconsistent dependency lock file",
-    "Required plugins are not installed",
-    "Missing required provider",
-    "Module not installed",
-    "Module source has changed",
-    "initialization required",
-    "Error acquiring the state lock",
-    "flag provided but not defined",
-    "Failed to parse command-line flags",
-    "Invalid target \"",
-    "Invalid force-replace address",
-    "has no command named",
-    "Failed to query available provider packages",
-    "Failed to download module",
-    "no space left on device",
-];
 
 /// A step's launches, and what they have shown so far.
 pub(super) struct Run<'a> {
@@ -105,9 +86,9 @@ impl<'a> Run<'a> {
         limits.grace = providers.grace(timeout).unwrap_or_default().max(limits.grace);
         providers.begin(phase)?;
         let Output { end, stdout, stderr } = process::run(&mut command, stdin.as_bytes(), &limits)
-            .map_err(|error| Halt::surroundings(format!("cannot run `{}`: {error}", engine.path.display())))?;
+            .map_err(|error| Halt::io(&format!("cannot run `{}`", engine.path.display()), &error))?;
         // An engine that we have stopped has waited for its providers already.
-        let last_words = providers.retire(if matches!(end, End::Exited(_)) { limits.grace } else { POLL });
+        let provider_death = providers.retire(if matches!(end, End::Exited(_)) { limits.grace } else { POLL });
         if end == End::Interrupted {
             return Err(Halt::Interrupted);
         }
@@ -137,23 +118,21 @@ impl<'a> Run<'a> {
         if engine_death.is_none() {
             diagnostics.extend(prose::diagnostics(&output.stderr, phase));
         }
-        if let Some(error) = diagnostics.iter().find(|diagnostic| prose::says(diagnostic, NOT_SET_UP)) {
-            return Err(self.unjudged(format!(
-                "the engine could not do its work: {}: {}",
-                error.summary,
-                excerpt(&error.detail)
-            )));
-        } else if NOT_SET_UP.iter().any(|mark| output.stderr.contains(mark)) {
-            return Err(self.unjudged(format!("the engine could not do its work: {}", excerpt(&output.stderr))));
+        if workspace.is_full() {
+            return Err(self.unjudged("what the engine wrote may be cut short".to_owned()));
         }
-        let provider_death = prose::take_provider_death(&mut diagnostics, fired.get())
-            .map(|death| [&death, prose::panic(&output.stderr).unwrap_or(&last_words)].join("\n"));
-        let crash = engine_death.or(provider_death).map(|message| Crash { phase, message: message.trim().to_owned() });
-
+        blame::surroundings(self.context, &diagnostics, &output.stderr, provider_death.as_deref())?;
+        if engine_death.is_none() {
+            blame::command_line(&diagnostics, &output)?;
+        }
+        let crash = match (engine_death, provider_death) {
+            (Some(message), _) => Some(blame::engine_crash(self.context, phase, &message)?),
+            (None, Some(words)) => {
+                Some(blame::provider_crash(phase, &mut diagnostics, prose::panic(&output.stderr).unwrap_or(&words)))
+            }
+            (None, None) => None,
+        };
         let failed = crash.is_some() || diagnostics.iter().any(|diagnostic| diagnostic.severity == Severity::Error);
-        if failed && workspace.is_full() {
-            return Err(self.unjudged("the engine failed".to_owned()));
-        }
         self.seen.crash = self.seen.crash.take().or(crash);
         self.seen.diagnostics.append(&mut diagnostics);
         Ok(Ended { output, stream, failed })

@@ -10,7 +10,7 @@ mod stop;
 use std::collections::BTreeMap;
 
 use tfcorner_model::diagnostic::Phase;
-use tfcorner_model::observation::{Crash, Observation, Plan};
+use tfcorner_model::observation::{Observation, Plan};
 use tfcorner_model::scenario::{Mode, PlanOptions, StepKind};
 use tfcorner_proto::stacks::runtime::PlanMode;
 use tfcorner_proto::value::Value;
@@ -18,8 +18,9 @@ use tfcorner_proto::value::Value;
 use self::calls::{Connection, Proposal, Stored};
 use self::stop::Stop;
 use super::step_context::StepContext;
+use crate::context::POLL;
+use crate::drive::blame;
 use crate::halt::Halt;
-use crate::observe::prose;
 
 #[derive(Default)]
 pub(super) struct Stack {
@@ -39,7 +40,12 @@ impl Stack {
         run.note_calls();
         match outcome {
             Ok(()) | Err(Stop::Refused) => {}
-            Err(Stop::Crashed(message)) => run.note_crash(message),
+            Err(Stop::Crashed(message)) => {
+                blame::surroundings(context, &[], &message, None)?;
+                run.seen.crash =
+                    Some(blame::engine_crash(context, run.phase, &context.workspace.without_paths(message))?);
+            }
+            Err(Stop::ProviderDied(crash)) => run.seen.crash = Some(crash),
             Err(Stop::TimedOut) => run.seen.timeout = Some(run.phase),
             Err(Stop::Halt(halt)) => return Err(halt),
         }
@@ -144,10 +150,16 @@ impl Run<'_> {
         let mut read = read.collect::<Result<Vec<_>, _>>()?;
         // The server evaluates concurrently, so its own order changes from run to run.
         read.sort();
-        let death = prose::take_provider_death(&mut read, false);
+        let last_words = if self.context.providers.take_death() {
+            self.context.providers.retire(POLL).or(Some(String::new()))
+        } else {
+            None
+        };
+        blame::surroundings(self.context, &read, "", last_words.as_deref())?;
+        let death = last_words.map(|words| blame::provider_crash(self.phase, &mut read, &words));
         self.seen.diagnostics.append(&mut read);
         match (outcome?, death) {
-            (_, Some(message)) => Err(Stop::Crashed(message)),
+            (_, Some(crash)) => Err(Stop::ProviderDied(crash)),
             _ if self.seen.failed() => Err(Stop::Refused),
             (answer, None) => Ok(answer),
         }
@@ -155,10 +167,5 @@ impl Run<'_> {
 
     fn note_calls(&mut self) {
         self.seen.calls.extend(self.context.providers.take_calls().into_iter().map(|call| (self.phase, call)));
-    }
-
-    fn note_crash(&mut self, message: String) {
-        let message = self.context.workspace.without_paths(message);
-        self.seen.crash = Some(Crash { phase: self.phase, message });
     }
 }

@@ -44,7 +44,7 @@ impl Server {
             command.arg("rpcapi").envs([COOKIE]).stdin(Stdio::null()).stdout(writer).stderr(stderr.try_clone()?);
             Group::spawn(&mut command)
         };
-        let cannot_run = |error| Halt::surroundings(format!("cannot run `{}`: {error}", context.engine.path.display()));
+        let cannot_run = |error| Halt::io(&format!("cannot run `{}`", context.engine.path.display()), &error);
         let mut server = Self { group: spawned.map_err(cannot_run)?, stderr, stdout: None, runtime };
         let (stdout, channel) = server.wait(context, async {
             let mut stdout = pipe::Receiver::from_owned_fd(reader.into())?;

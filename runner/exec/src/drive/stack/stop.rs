@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 
+use tfcorner_model::observation::Crash;
+
 use crate::drive::step_context::StepContext;
 use crate::halt::Halt;
 
@@ -9,7 +11,9 @@ use crate::halt::Halt;
 pub(super) enum Stop {
     /// It reported an error.
     Refused,
+    /// The server died, with these last words.
     Crashed(String),
+    ProviderDied(Crash),
     TimedOut,
     Halt(Halt),
 }
