@@ -179,7 +179,7 @@ impl Run<'_> {
             failures: failures.into_iter().map(FailureReport::from).collect(),
             diagnostics: seen.diagnostics.clone(),
             crash: seen.crash.as_ref().map(|crash| crash.message.clone()),
-            trace: if self.options.trace { trace::entries(&seen.calls) } else { Vec::new() },
+            trace: if self.options.trace { trace::entries(&seen.calls, &self.result.secrets) } else { Vec::new() },
         }
     }
 }

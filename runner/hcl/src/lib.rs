@@ -6,6 +6,7 @@
 //! | [`directory`], [`snapshots`], [`disk`] | reads a directory into a tree and writes it out again; limited reads and atomic writes |
 //! | [`syntax`] | the one syntax tree of a configuration file, native or JSON: blocks, parts, references |
 //! | [`config`] | surveys a configuration from its root through its modules |
+//! | [`secrets`] | finds the secrets that the files hold, and follows references to where each is written |
 //! | [`scenario`], [`providers`] | reads `scenario.hcl`, with its `provider` blocks, into scenarios |
 //! | [`document`] | reads blocks by name, and evaluates expressions into values, matchers and types |
 //! | [`write`](mod@write) | spells blocks |
@@ -22,6 +23,7 @@ mod expression;
 mod parse;
 pub mod providers;
 pub mod scenario;
+pub mod secrets;
 pub mod snapshots;
 pub mod syntax;
 pub mod write;

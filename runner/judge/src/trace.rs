@@ -6,11 +6,22 @@ use tfcorner_model::diagnostic::Phase;
 use tfcorner_proto::value::{Marked, Path, Step, Value};
 use tfcorner_provider::Call;
 
+use crate::secrets::Secrets;
+
 /// A value longer than this is spread over lines.
 const WIDTH: usize = 100;
 
-/// An entry of several lines for each call.
-pub fn entries(calls: &[(Phase, Call)]) -> Vec<String> {
+/// An entry of several lines for each call, in which what is marked or among `secrets` is hidden.
+pub fn entries(calls: &[(Phase, Call)], secrets: &Secrets) -> Vec<String> {
+    spelt(calls, &secrets.marker())
+}
+
+/// The same with nothing hidden.
+pub fn revealed_entries(calls: &[(Phase, Call)]) -> Vec<String> {
+    spelt(calls, &|message| message.value.clone().into())
+}
+
+fn spelt(calls: &[(Phase, Call)], with_marks: &dyn Fn(&Marked) -> Marked) -> Vec<String> {
     let mut connections = BTreeMap::new();
     let entry = |(phase, call): &(Phase, Call)| {
         let next = connections.len() + 1;
@@ -18,8 +29,8 @@ pub fn entries(calls: &[(Phase, Call)]) -> Vec<String> {
         let subject = call.type_name.as_ref().map_or(String::new(), |name| format!(" {name}"));
         let header = format!("{}{subject} ({}, connection {connection})", call.rpc, phase.name());
         let unanswered = call.response.value.is_null().then(|| "< no answer".to_owned());
-        let lines =
-            [header].into_iter().chain(fields('>', &call.request)).chain(fields('<', &call.response)).chain(unanswered);
+        let (request, response) = (with_marks(&call.request), with_marks(&call.response));
+        let lines = [header].into_iter().chain(fields('>', &request)).chain(fields('<', &response)).chain(unanswered);
         lines.collect::<Vec<_>>().join("\n  ")
     };
     calls.iter().map(entry).collect()

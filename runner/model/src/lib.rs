@@ -3,7 +3,7 @@
 //! | Module | Holds |
 //! | --- | --- |
 //! | [`scenario`], [`check`], [`pattern`], [`providers`] | what to run, and what to expect of it |
-//! | [`tree`], [`role`], [`config`], [`permission`] | a scenario's files, and what is known of them before an engine runs |
+//! | [`tree`], [`role`], [`config`], [`permission`], [`secrets`] | a scenario's files, and what is known of them before an engine runs |
 //! | [`engine`], [`address`] | the names of releases, and of objects in a plan or a state |
 //! | [`observation`], [`diagnostic`] | what one step showed |
 //! | [`failure`], [`snapshot`], [`results`] | how that differs from what was expected, and the forms in which it is stored |
@@ -27,6 +27,7 @@ pub mod providers;
 pub mod results;
 pub mod role;
 pub mod scenario;
+pub mod secrets;
 pub mod snapshot;
 pub mod source;
 pub mod suggest;

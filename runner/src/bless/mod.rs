@@ -76,7 +76,7 @@ fn refusal(why: &str) -> Fatal {
 /// Whether what the scenario says of a step holds in each of an engine's runs. Without a block, it says "no failure".
 fn holds(scenario: &Scenario, index: usize, sampler: &Sampler, trials: &Trials, redactor: &Redactor) -> bool {
     let step = &scenario.steps[index];
-    let (release, secrets) = (&sampler.engine_of(step, &trials.engine).release, redactor.secrets);
+    let (release, secrets) = (&sampler.engine_of(step, &trials.engine).release, &redactor.secrets);
     trials.runs.iter().all(|run| {
         let Some((_, seen)) = run.steps.get(index) else { return true };
         Judge::new(scenario, step, release, seen, &run.steps[..index], secrets).judge().failures.is_empty()

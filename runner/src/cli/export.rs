@@ -3,7 +3,6 @@
 use std::path::PathBuf;
 
 use tfcorner_exec::Context;
-use tfcorner_judge::secrets::Secrets;
 use tfcorner_model::engine::Spec;
 use tfcorner_model::permission::Permission;
 use tfcorner_model::tree::File;
@@ -14,7 +13,6 @@ use crate::exit::{Exit, Fatal};
 use crate::export::{Export, PROVIDER, SCRIPT};
 use crate::output_dir::OutputDir;
 use crate::program::print;
-use crate::redact::Redactor;
 use crate::report::notice;
 
 const EXAMPLES: &str = "\
@@ -57,7 +55,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     }
     output_dir.put(files)?;
     caveats.iter().for_each(|caveat| notice(&format!("unlike in a run of the scenario, {caveat}")));
-    if Redactor::new(&scenario, &Secrets::default()).has_secrets() {
+    if !scenario.secrets.files.is_empty() {
         notice("the files hold the scenario's sensitive values as they are; read them before you share them");
     }
     print(&format!("{} [CLI]\n", shell_words::quote(&args.out.join(SCRIPT).to_string_lossy())))

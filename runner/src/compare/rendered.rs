@@ -12,7 +12,7 @@ use super::value_paths::{is_secret, place, walk};
 
 pub fn leaks(rendered: &str, secrets: &Secrets) -> bool {
     let leaks = |line: &str| {
-        let masked = secrets.mask(line);
+        let masked = secrets.mask_marked(line);
         masked != line && ["\"(sensitive)\"", " = ", " is "].iter().any(|sign| masked.contains(sign))
     };
     // A numbered line is the user's own file, quoted.

@@ -23,7 +23,7 @@ use super::{kinds, state};
 use crate::config::ParsedFiles;
 use crate::document::{Attribute, Block, Body, Document};
 use crate::providers::Words;
-use crate::{config, providers};
+use crate::{config, providers, secrets};
 
 const MAX_ATTEMPTS: u64 = 1000;
 const MAX_ROUNDS: u64 = 100;
@@ -42,7 +42,7 @@ pub(super) fn scenarios(
     let (configs, states, words, for_all) = Default::default();
     let mut reader =
         Reader { document: &document, place, source, files, with_tests, rows, configs, states, words, for_all };
-    let scenarios: Vec<_> = reader.rows.each().into_iter().map(|row| reader.scenario(row, allow)).collect();
+    let mut scenarios: Vec<_> = reader.rows.each().into_iter().map(|row| reader.scenario(row, allow)).collect();
     // After another problem, what looks unused may only have gone unread.
     if document.is_sound() {
         reader.rows.refuse_unused(&document);
@@ -50,6 +50,8 @@ pub(super) fn scenarios(
     if let Some(roots) = reader.configs.values().map(Option::as_deref).collect::<Option<Vec<_>>>() {
         variables::refuse_undeclared(reader.for_all.iter().map(|(name, given)| (name.as_str(), given)), &roots);
     }
+    let secrets = Arc::new(secrets::of_rows(&reader.files, &place.shown, source, &scenarios));
+    scenarios.iter_mut().for_each(|scenario| scenario.secrets = Arc::clone(&secrets));
     drop(reader);
     document.problems().or(scenarios)
 }
@@ -131,6 +133,7 @@ impl<'a> Reader<'a> {
             strict_warnings: body.get("strict_warnings").unwrap_or(false),
             providers: Declarations::default(),
             tree: Arc::clone(&self.files.tree),
+            secrets: Arc::default(),
             steps,
         };
         if scenario.state.is_none() {

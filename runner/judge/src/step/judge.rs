@@ -11,7 +11,7 @@ use tfcorner_proto::value::{Marked, Path, Value};
 
 use super::lookup::View;
 use crate::matcher::{Matcher, Miss};
-use crate::secrets::Secrets;
+use crate::secrets::{Secrets, mask_expectation};
 
 /// One step, what it showed, and the block that it is held against.
 pub struct Judge<'a> {
@@ -31,6 +31,8 @@ pub struct Judge<'a> {
     pub secrets: &'a Secrets,
     /// What the text is held against, if the block asks for a snapshot.
     pub snapshots: Snapshots<'a>,
+    /// Whether failures show the values that are marked sensitive. The verdict is the same either way.
+    pub shows_sensitive: bool,
 }
 
 /// Where the text comes from that a snapshot check compares with.
@@ -54,7 +56,17 @@ impl<'a> Judge<'a> {
         secrets: &'a Secrets,
     ) -> Self {
         let (branch, strict_warnings) = (step.branch(release), scenario.strict_warnings);
-        Self { step, release, branch, seen, earlier, strict_warnings, secrets, snapshots: Snapshots::Stored }
+        Self {
+            step,
+            release,
+            branch,
+            seen,
+            earlier,
+            strict_warnings,
+            secrets,
+            snapshots: Snapshots::Stored,
+            shows_sensitive: false,
+        }
     }
 
     pub(super) fn checks(&self) -> &'a Checks {
@@ -86,7 +98,15 @@ impl<'a> Judge<'a> {
             };
             whole.at(path).ok_or_else(|| format!("that step has nothing at `{path}`"))
         };
-        Matcher { root, form: field.form, exact, recall: &recall }.fit(&field.pattern, &field.path)
+        match (Matcher { root, form: field.form, exact, recall: &recall }).fit(&field.pattern, &field.path) {
+            Err(miss) if miss.sensitive && self.shows_sensitive => {
+                let written = field.at.text();
+                let expected = written.split_once('=').map_or(written, |(_, value)| value).trim().to_owned();
+                let actual = root.value.at(&miss.path).map_or(miss.actual, Value::to_string);
+                Err(Miss { sensitive: false, expected, actual, ..miss })
+            }
+            outcome => outcome,
+        }
     }
 
     /// The fields of `filter` that `candidate` does not fit.
@@ -101,11 +121,20 @@ impl<'a> Judge<'a> {
 
     /// The failure of a filter that chose nothing, explained by the candidate that came closest.
     pub(super) fn none_fits(&self, filter: &Filter, what: Happening, candidates: &[Marked]) -> Failure {
-        let closest = candidates.iter().map(|candidate| self.misses(filter, candidate)).min_by_key(Vec::len);
-        match closest.and_then(|misses| misses.into_iter().next()) {
-            Some((field, miss)) => explained(FailureKind::NoneFits(what, miss.path.clone()), &field.at, miss),
-            None => FailureKind::NoneHappened(what).at(&filter.at),
+        let misses = candidates.iter().map(|candidate| (candidate, self.misses(filter, candidate)));
+        let closest = misses.min_by_key(|(_, misses)| misses.len());
+        let Some((candidate, (field, mut miss))) =
+            closest.and_then(|(it, misses)| Some((it, misses.into_iter().next()?)))
+        else {
+            return FailureKind::NoneHappened(what).at(&filter.at);
+        };
+        // A call has only the marks of its schema. Those of the plan may change how it is shown, but not whether it fits.
+        if let Happening::Call(_) = what
+            && let Err(masked) = self.fit_alone(field, &self.secrets.marker()(candidate))
+        {
+            miss = masked;
         }
+        explained(FailureKind::NoneFits(what, miss.path.clone()), &field.at, miss)
     }
 }
 
@@ -114,14 +143,7 @@ pub(super) fn explained(kind: FailureKind, at: &Span, miss: Miss) -> Failure {
     if miss.sensitive
         && let Some(location) = &mut failure.at
     {
-        // What was expected of a secret is as telling as the secret.
-        let (lead, rest): (String, String) = {
-            let mut characters = location.text.chars();
-            (characters.by_ref().take(location.column - 1).collect(), characters.collect())
-        };
-        let key = rest.split_once('=').map_or("", |(key, _)| key);
-        location.text = format!("{lead}{key}= (sensitive)");
-        location.width = location.text.chars().count() + 1 - location.column;
+        mask_expectation(location);
     }
     failure
 }

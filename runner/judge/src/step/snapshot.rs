@@ -11,7 +11,8 @@ use crate::noise::normalise;
 impl Judge<'_> {
     pub(super) fn snapshot(&self) -> Option<Failure> {
         let SnapshotCheck { at, path, stored } = self.checks().snapshot.as_ref()?;
-        let text = normalise::text(&self.secrets.mask(self.seen.text.as_deref().unwrap_or_default()));
+        let printed = self.seen.text.as_deref().unwrap_or_default();
+        let text = normalise::text(&self.secrets.mask(printed));
         if let Snapshots::Blessing(first) = self.snapshots {
             let first = first(path, &text);
             return (first != text).then(|| FailureKind::SnapshotUnsteady.at(at).between(first, text));
@@ -24,7 +25,9 @@ impl Judge<'_> {
         let Some((source, stored)) = snapshot.nearest(self.release) else {
             return Some(Failure { actual: Some(text), ..FailureKind::SnapshotMissing.at(at) });
         };
-        if stored == text {
+        // A stored snapshot may have less masked, and then holds the text to what it shows. Masking the snapshot to
+        // compare it would let one secret pass for another.
+        if stored == text || stored == normalise::text(&self.secrets.mask_marked(printed)) {
             return None;
         }
         let (stored, text) = (format!("{stored}\n"), format!("{text}\n"));

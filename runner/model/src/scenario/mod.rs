@@ -12,6 +12,7 @@ use crate::engine::{Release, Selector};
 use crate::permission::{Permission, Request};
 use crate::problem::Problems;
 use crate::providers::{Declarations, ProviderAddress};
+use crate::secrets::WrittenSecrets;
 use crate::source::{Source, Span};
 use crate::tree::Tree;
 
@@ -51,6 +52,8 @@ pub struct Scenario {
     pub providers: Declarations,
     /// The files of which each case gets a copy.
     pub tree: Arc<Tree>,
+    /// The secrets that those files and `scenario.hcl` hold.
+    pub secrets: Arc<WrittenSecrets>,
     /// At least one.
     pub steps: Vec<Step>,
 }
@@ -98,6 +101,7 @@ impl Scenario {
             strict_warnings: false,
             providers: first.providers.clone(),
             tree: Arc::clone(&first.config.tree),
+            secrets: Arc::default(),
             steps: vec![first],
         }
     }

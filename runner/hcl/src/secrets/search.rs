@@ -1,0 +1,100 @@
+//! Searches all the files of one scenario directory.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use tfcorner_model::role::Role;
+use tfcorner_model::scenario::{FILE_NAME, Scenario};
+use tfcorner_model::secrets::{Certainty, WrittenSecrets};
+use tfcorner_model::source::Source;
+use tfcorner_model::tree::{self, Tree};
+
+use super::definitions::{Definitions, command_words};
+use super::file::File;
+use super::flow::Flow;
+use super::found::Found;
+use super::names::may_name_credential;
+use super::{seeds, text};
+use crate::config::ParsedFiles;
+use crate::scenario::Draft;
+
+/// The secrets of a directory whose rows have been read. `shown` is its name in messages.
+pub(crate) fn of_rows(
+    parsed: &ParsedFiles,
+    shown: &str,
+    source: Option<&Arc<Source>>,
+    rows: &[Scenario],
+) -> WrittenSecrets {
+    let mut files: Vec<_> =
+        parsed.each().map(|(path, source, syntax)| File::parsed(path, Arc::clone(source), syntax)).collect();
+    let words: Vec<_> = command_words(rows).collect();
+    for (path, source) in sources(&parsed.tree, shown, |path| Role::of(path).is_none()) {
+        // `-var-file` takes a file of any name.
+        let name = path.rsplit('/').next().unwrap_or(path);
+        let is_named = words.iter().any(|word| word.ends_with(name));
+        files.push(if is_named { File::parse(path, source) } else { File::plain(path, source) });
+    }
+    let state = rows.first().and_then(|row| row.state.as_ref());
+    files.extend(state.map(|state| File::plain("", Source::new("", &state.text))));
+    search(files, source, &parsed.tree, rows)
+}
+
+/// The secrets of a directory that need not be a valid scenario.
+pub fn of_draft(draft: &Draft) -> WrittenSecrets {
+    let file =
+        |(path, source)| if Role::of(path).is_some() { File::parse(path, source) } else { File::plain(path, source) };
+    let files = sources(&draft.tree, &draft.place.shown, |_| true).map(file).collect();
+    search(files, draft.source.as_ref(), &draft.tree, &[])
+}
+
+/// The secrets of a text that may have configuration in it, such as a bug report.
+pub fn of_text(name: &str, text: &str) -> WrittenSecrets {
+    search(vec![File::parse("main.tf", Source::new(name, text))], None, &Tree::default(), &[])
+}
+
+/// Snapshots are left out, or what is masked in them would depend on what they hold.
+fn sources<'a>(
+    tree: &'a Tree,
+    shown: &'a str,
+    is_wanted: fn(&str) -> bool,
+) -> impl Iterator<Item = (&'a str, Arc<Source>)> {
+    let files = tree.files.iter().filter(move |(path, _)| is_wanted(path) && !path.starts_with("snapshots/"));
+    files.filter_map(move |(path, file)| Some((path.as_str(), Source::new(tree::join(shown, path), file.text()?))))
+}
+
+fn search(mut files: Vec<File>, scenario: Option<&Arc<Source>>, tree: &Tree, rows: &[Scenario]) -> WrittenSecrets {
+    let schemas = seeds::schemas(rows);
+    let mut open: Vec<_> =
+        files.iter().enumerate().flat_map(|(index, file)| seeds::of_file(index, file, &schemas)).collect();
+    if let Some(source) = scenario {
+        // Most scenarios have no secret, and are spared a syntax tree of `scenario.hcl`.
+        let may_hold = !open.is_empty() || may_name_credential(&source.text) || source.text.contains("sensitive(");
+        let file = if may_hold { File::parse } else { File::plain }(FILE_NAME, Arc::clone(source));
+        open.extend(seeds::of_file(files.len(), &file, &schemas));
+        files.push(file);
+    }
+    let (mut found, mut names) = (Found::default(), BTreeSet::new());
+    if !open.is_empty() {
+        let definitions = Definitions::of(&files, tree, rows);
+        let mut flow = Flow { files: &files, tree, definitions, found: &mut found, open, names };
+        flow.follow();
+        names = flow.names;
+    }
+    files.iter().for_each(|file| text::search(file, &names, &mut found));
+    spare_names(&mut found.0, &files);
+    found.0
+}
+
+/// A guessed secret that is also a name in the configuration, as in `password = "password"`, is masked only where it is
+/// written. Masking the name too would tell what the secret is.
+fn spare_names(secrets: &mut WrittenSecrets, files: &[File]) {
+    if secrets.values.is_empty() {
+        return;
+    }
+    let parts = files.iter().filter_map(File::syntax).flat_map(|syntax| &syntax.parts);
+    let names: BTreeSet<_> = parts.flat_map(|part| part.name.split('.')).collect();
+    let is_name = |text: &str| names.contains(text) && !text.contains(|c: char| c.is_ascii_digit());
+    secrets
+        .values
+        .retain(|(certainty, value)| *certainty == Certainty::Declared || !value.as_str().is_some_and(is_name));
+}
