@@ -47,6 +47,10 @@ pub fn reading_through_show_changes_no_verdict() {
         let case = Case { scenario: &scenario, ..*case };
         let goal = Goal::Observe { text: false, replan: true };
         let execution = run(&case, &Options { goal, reads_files: false, ..Options::default() });
+        // Some engines cannot print a plan whose prior state holds an unknown.
+        if execution.details.reason.as_ref().is_some_and(|reason| reason.contains("Failed to marshal plan to json")) {
+            return None;
+        }
         let mut failures = (0..execution.observations.len()).flat_map(|index| judge(&case, index, &execution).failures);
         let is_open =
             |kind: &FailureKind| matches!(kind, FailureKind::NotComparable(..) | FailureKind::BugDidNotShow(_));

@@ -111,9 +111,12 @@ impl Run<'_> {
     /// Gets the other forms of the plan that the checks need, or the text of its errors.
     fn capture_plan(&mut self, options: &PlanOptions) -> Result<(), Halt> {
         if self.seen.plan.is_none() {
-            let again = StepCommand::Plan(PlanOptions { generate: false, ..options.clone() });
-            return self.capture_text(Phase::Plan, &again.arguments(&["-no-color"]));
-        }
+            // A plan that fails may have generated its file, and an engine will not write over that.
+            if options.generate && self.context.needs.text && !self.seen.died() {
+                self.context.workspace.remove(GENERATED)?;
+            }
+            return self.capture_text(Phase::Plan, &StepCommand::Plan(options.clone()).arguments(&["-no-color"]));
+}
         let file = self.private(Phase::Plan.name());
         if self.context.needs.stored_plan {
             self.seen.stored_plan = Some(planfile::contents(file.as_ref())?);

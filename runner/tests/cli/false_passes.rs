@@ -1,1 +1,0 @@
-//! A check that could not have failed is refused, and the wrong event satisfies none.
