@@ -19,6 +19,7 @@ pub struct Stream {
     /// The phase that was reached: a plan and its apply may share a launch.
     pub phase: Option<Phase>,
     pub actions: BTreeMap<String, Invocations>,
+    pub provisioners: Vec<(String, String)>,
     pub lists: BTreeMap<String, Vec<Listed>>,
 }
 
@@ -57,6 +58,8 @@ struct Summary {
 struct Hook {
     /// An object in the events of actions, and a string in those of resources.
     action: Json,
+    resource: Json,
+    provisioner: String,
     message: String,
 }
 
@@ -118,6 +121,10 @@ pub fn read(stdout: &str, mut phase: Phase, then_applies: bool) -> Stream {
             ("action_start", Some(address)) => stream.actions.entry(address).or_default().count += 1,
             ("action_progress", Some(address)) => {
                 stream.actions.entry(address).or_default().progress.push(event.hook.message)
+            }
+            ("provision_start", _) => {
+                let address = event.hook.resource["addr"].as_str().unwrap_or_default();
+                stream.provisioners.push((address.to_owned(), event.hook.provisioner));
             }
             ("list_start", _) => drop(stream.lists.entry(event.list_start.address).or_default()),
             ("list_resource_found", _) => {

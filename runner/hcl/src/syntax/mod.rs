@@ -8,6 +8,7 @@ use tfcorner_model::problem::Problem;
 use tfcorner_model::source::Source;
 
 mod block;
+mod expr;
 mod json;
 mod native;
 mod references;
@@ -16,6 +17,7 @@ mod tests;
 mod tree;
 
 pub use block::{Block, Constant, Erasure};
+pub use expr::{Access, Expr, For, Operator};
 pub use tree::{Form, FunctionCall, Part, Reference, SyntaxTree, Term};
 
 /// Reads a file in the syntax that its name implies.

@@ -68,6 +68,8 @@ pub struct Observation {
     /// Those of the needed files that exist, each with its text unless it is a directory.
     pub files: BTreeMap<String, Option<String>>,
     pub actions: BTreeMap<String, Invocations>,
+    /// Each provisioner that was started: the address of its resource, and its type.
+    pub provisioners: Vec<(String, String)>,
     /// What each `list` block found, as a set of objects.
     pub lists: BTreeMap<String, Marked>,
     /// Empty unless the case records them.
