@@ -11,7 +11,7 @@ TOFU_MATRIX := 1.9.1 1.11.5
 TERRAFORM ?= $(lastword $(TERRAFORM_MATRIX))
 ENGINES ?= $(addprefix terraform@,$(TERRAFORM_MATRIX)) $(addprefix tofu@,$(TOFU_MATRIX))
 SCENARIOS ?= scenarios
-PROFILE ?= release
+
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 REPORTS ?= $(CARGO_TARGET_DIR)/reports
@@ -21,38 +21,46 @@ ifneq ($(shell command -v micromamba 2>/dev/null),)
 export TFCORNER_SOURCE ?= conda-forge
 endif
 
-BIN := $(CARGO_TARGET_DIR)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
-TFCORNER := "$(BIN)/tfcorner"
+# Programs to keep are built in the release profile. The targets that only run scenarios use a quick one, without the
+# bundled suite, so that editing a scenario compiles nothing. PROFILE sets both.
+BUILD_PROFILE := $(or $(PROFILE),release)
+RUN_PROFILE := $(or $(PROFILE),quick)
+directory = $(CARGO_TARGET_DIR)/$(if $(filter dev,$(1)),debug,$(1))
+BIN := $(call directory,$(BUILD_PROFILE))
+TFCORNER := "$(call directory,$(RUN_PROFILE))/tfcorner"
 engines = $(foreach engine,$(1),-e '$(engine)')
 
-.PHONY: acceptance build test matrix summary newest engines matrix-list matrix-ends upstream-docs test-sabotage \
+.PHONY: acceptance runner build test matrix summary newest engines matrix-list matrix-ends upstream-docs test-sabotage \
 	test-install-git test-install-packages test-browser lint lint-workflows bench dist install rust-version source-digest
 
-acceptance: build
+acceptance: runner
 	$(TFCORNER) run $(SCENARIOS) -e 'terraform@$(TERRAFORM)' $(ARGS)
 
+runner:
+	$(CARGO) build --locked --profile $(RUN_PROFILE) $(if $(PROFILE),,-p tfcorner --bin tfcorner --no-default-features)
+
 build:
-	$(CARGO) build --locked --profile $(PROFILE)
+	$(CARGO) build --locked --profile $(BUILD_PROFILE)
 
 test:
 	$(CARGO) test --locked --workspace
 
-matrix: build
+matrix: runner
 	$(TFCORNER) run $(SCENARIOS) $(call engines,$(ENGINES)) $(if $(SHARD),\
 		--shard $(SHARD) --json "$(REPORTS)/shard-$(subst /,-of-,$(SHARD)).json",\
 		--json "$(REPORTS)/matrix.json" --html "$(REPORTS)/matrix.html") $(ARGS)
 
 # Merges the shards in REPORTS. It fails if one is missing, or if a case did.
-summary: build
+summary: runner
 	$(TFCORNER) report "$(REPORTS)"/shard-*.json --json "$(REPORTS)/matrix.json" --html "$(REPORTS)/matrix.html" \
 		--junit "$(REPORTS)/matrix.xml" --markdown "$(MARKDOWN)"
 
 # The newest release and pre-release of each product. Only the official source has pre-releases.
-newest: build
+newest: runner
 	$(TFCORNER) run $(SCENARIOS) $(call engines,terraform@latest terraform@prerelease tofu@latest tofu@prerelease) \
 		--html "$(REPORTS)/newest.html" --markdown "$(MARKDOWN)" $(ARGS)
 
-engines: build
+engines: runner
 	$(TFCORNER) engines install $(call engines,$(ENGINES))
 
 matrix-list:
@@ -62,17 +70,17 @@ matrix-list:
 matrix-ends:
 	@echo $(addprefix terraform@,$(firstword $(TERRAFORM_MATRIX)) $(lastword $(TERRAFORM_MATRIX))) tofu@$(lastword $(TOFU_MATRIX))
 
-upstream-docs: build
+upstream-docs: runner
 	$(TFCORNER) run scenarios/upstream $(call engines,$(ENGINES)) --json "$(REPORTS)/upstream.json"
 	$(TFCORNER) report "$(REPORTS)/upstream.json" --bugs docs/upstream.md
 
-# Breaks every expectation of every scenario on every engine that reaches it. `make test` does so on three engines.
+# The sweeps for false passes, on every engine. `make test` runs them on three.
 test-sabotage:
 	TFCORNER_ENGINES='$(ENGINES)' $(CARGO) test --locked --workspace --test sweeps
 
 # Each installs into a scratch directory, in $$dir, and runs the bundled suite from there.
 scratch = dir=$$(mktemp -d) && trap 'rm -rf "$$dir"' EXIT
-cargo_install = $(CARGO) install --profile $(PROFILE) --target-dir "$(abspath $(CARGO_TARGET_DIR))" --root "$$dir"
+cargo_install = $(CARGO) install --profile $(BUILD_PROFILE) --target-dir "$(abspath $(CARGO_TARGET_DIR))" --root "$$dir"
 run_installed = cd "$$dir" && test -x bin/terraform-provider-corner && bin/tfcorner run -e 'terraform@$(TERRAFORM)' $(ARGS)
 
 # From the last commit.
@@ -83,7 +91,7 @@ test-install-git:
 test-install-packages:
 	$(CARGO) package --locked --workspace --no-verify
 	$(scratch) && for package in "$(CARGO_TARGET_DIR)"/package/*.crate; do tar -xzf "$$package" -C "$$dir"; done \
-		&& $(cargo_install) --path "$$dir"/tfcorner-[0-9]* $(foreach part,proto provider scenarios,\
+		&& $(cargo_install) --path "$$dir"/tfcorner-[0-9]* $(foreach part,exec hcl judge model proto provider scenarios,\
 			--config "patch.crates-io.tfcorner-$(part).path='$$(echo "$$dir"/tfcorner-$(part)-*)'") \
 		&& $(run_installed)
 
@@ -105,7 +113,7 @@ bench:
 # An archive of both binaries for this machine, and its checksum. TAG, if given, must name this version.
 dist: DIST = tfcorner-$(shell rustc -vV | sed -n 's/^host: //p').tar.gz
 dist: build
-	$(if $(TAG),test "$$($(TFCORNER) --version)" = "tfcorner $(TAG:v%=%)")
+	$(if $(TAG),test "$$("$(BIN)/tfcorner" --version)" = "tfcorner $(TAG:v%=%)")
 	mkdir -p "$(CARGO_TARGET_DIR)/dist"
 	tar -czf "$(CARGO_TARGET_DIR)/dist/$(DIST)" -C "$(abspath $(BIN))" tfcorner terraform-provider-corner \
 		-C "$(CURDIR)" README.md LICENSE-MIT LICENSE-APACHE
@@ -113,7 +121,7 @@ dist: build
 
 PREFIX ?= $(HOME)/.cargo
 install:
-	$(CARGO) install --locked --profile $(PROFILE) --path runner --root "$(PREFIX)"
+	$(CARGO) install --locked --profile $(BUILD_PROFILE) --path runner --root "$(PREFIX)"
 
 rust-version:
 	@sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml

@@ -230,6 +230,7 @@ pub fn deposed_prefix(address: &str) -> String {
     format!("{address} (deposed")
 }
 
+/// The addresses among `objects` that begin with `prefix`.
 pub fn starting_with<'a, T>(objects: &'a BTreeMap<String, T>, prefix: &str) -> impl Iterator<Item = &'a String> {
     objects.range(prefix.to_owned()..).map(|(key, _)| key).take_while(move |key| key.starts_with(prefix))
 }

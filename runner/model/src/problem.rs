@@ -9,12 +9,16 @@ use crate::source::Span;
 /// Something wrong with a scenario, found before any engine starts.
 #[derive(Clone, Debug)]
 pub struct Problem {
+    /// The place to show, if it has one.
     pub at: Option<Span>,
+    /// What is wrong.
     pub message: String,
+    /// What to do about it.
     pub help: Option<String>,
 }
 
 impl Problem {
+    /// A problem with no place.
     pub fn new(message: impl Display) -> Self {
         Self { at: None, message: message.to_string(), help: None }
     }
@@ -83,6 +87,7 @@ impl Display for Problems {
 impl std::error::Error for Problems {}
 
 impl Span {
+    /// A problem at this place.
     pub fn problem(&self, message: impl Display) -> Problem {
         Problem { at: Some(self.clone()), ..Problem::new(message) }
     }

@@ -2,14 +2,20 @@
 
 use crate::engine::Product;
 
+/// What an engine takes a file for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    /// A module's configuration.
     Module,
     /// Read by OpenTofu alone, in place of the `.tf` file with the same stem.
     TofuModule,
+    /// A stack's configuration.
     Stack,
+    /// `list` blocks, for `query`.
     Query,
+    /// `run` blocks, for `test`.
     Test,
+    /// Values of variables.
     Variables,
 }
 

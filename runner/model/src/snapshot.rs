@@ -13,6 +13,7 @@ use crate::engine::Release;
 
 const HEADER: &str = "tfcorner snapshot 1";
 
+/// The normalised text of one step, by the release that printed it.
 #[derive(Debug, Default, PartialEq)]
 pub struct Snapshot(pub BTreeMap<Release, String>);
 

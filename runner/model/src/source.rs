@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+/// The text of a user's file.
 #[derive(Debug)]
 pub struct Source {
     /// The file's name as the user would write it.
@@ -15,19 +16,24 @@ pub struct Source {
 }
 
 impl Source {
+    /// A file with this name and text.
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
         Arc::new(Self { name: name.into(), text: text.into() })
     }
 
+    /// A stretch of it, widened to whole characters.
     pub fn span(self: &Arc<Self>, range: Range<usize>) -> Span {
         let range = self.text.floor_char_boundary(range.start)..self.text.ceil_char_boundary(range.end);
         Span { source: Arc::clone(self), range }
     }
 }
 
+/// A stretch of a user's file.
 #[derive(Clone)]
 pub struct Span {
+    /// The file.
     pub source: Arc<Source>,
+    /// In bytes.
     pub range: Range<usize>,
 }
 
@@ -37,6 +43,7 @@ impl Span {
         Source::new("", "").span(0..0)
     }
 
+    /// What is written there.
     pub fn text(&self) -> &str {
         &self.source.text[self.range.clone()]
     }

@@ -105,10 +105,12 @@ impl Tree {
     }
 }
 
+/// The part that it lies in.
 pub fn parent(path: &str) -> &str {
     path.rsplit_once('/').map_or("", |(parent, _)| parent)
 }
 
+/// The path of `name` in `dir`, which may be `""`.
 pub fn join(dir: &str, name: &str) -> String {
     if dir.is_empty() { name.to_owned() } else { format!("{dir}/{name}") }
 }

@@ -1,5 +1,6 @@
 //! The details of one case, as toned lines that every format shows in its own way.
 
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use tfcorner_model::diagnostic::{Diagnostic, Severity};
 use tfcorner_model::results::{CaseResult, FailureReport, StepResult, Verdict};
 use tfcorner_model::source::Location;
@@ -221,15 +222,18 @@ impl Lines {
 
     fn location(&mut self, at: &Location) {
         let text = at.text.replace('\t', " ");
-        let shown = |from: usize, count: usize| {
-            escape_controls(&text.chars().skip(from).take(count).collect::<String>()).chars().count()
-        };
+        let shown = |count: usize| escape_controls(&text.chars().take(count).collect::<String>()).into_owned();
         let start = at.column.saturating_sub(1);
+        let (line, marked) = (shown(usize::MAX), shown(start).len()..shown(start.saturating_add(at.width)).len());
+        let file = escape_controls(&at.file);
+        let snippet = Snippet::source(&line).line_start(at.line).annotation(AnnotationKind::Primary.span(marked));
+        let drawn = Renderer::plain().term_width(MAX_WIDTH).render(&[Group::with_level(Level::ERROR).element(snippet)]);
         let gutter = " ".repeat(at.line.to_string().len());
-        self.line(Tone::Quiet, &format!("    {gutter}--> {}:{}:{}", at.file, at.line, at.column));
-        self.line(Tone::Plain, &format!("    {} | {text}", at.line));
-        let (before, under) = (" ".repeat(shown(0, start)), "^".repeat(shown(start, at.width).max(1)));
-        self.line(Tone::Bad, &format!("    {gutter} | {before}{under}"));
+        self.line(Tone::Quiet, &format!("    {gutter}--> {file}:{}:{}", at.line, at.column));
+        // The first line that is drawn is only a margin.
+        for (line, tone) in drawn.lines().skip(1).zip([Tone::Plain, Tone::Bad]) {
+            self.line(tone, &format!("    {line}"));
+        }
     }
 
     /// Errors come first, so that a flood of warnings cannot hide them.

@@ -9,6 +9,7 @@ mod declared;
 mod downloads;
 mod engines;
 mod false_passes;
+mod layers;
 mod losses;
 mod manual;
 mod mirror;

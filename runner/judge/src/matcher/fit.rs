@@ -17,12 +17,15 @@ use crate::noise::normalise::unwrapped;
 /// How a value failed to fit.
 #[derive(Debug, Default)]
 pub struct Miss {
+    /// Where it differs.
     pub path: Path,
     /// The value does not differ: it cannot be compared.
     pub open: bool,
     /// A sensitive value is involved, so `expected` is masked too.
     pub sensitive: bool,
+    /// The pattern at that place, as a scenario would spell it.
     pub expected: String,
+    /// What is there instead.
     pub actual: String,
 }
 
@@ -31,6 +34,7 @@ type Fit = Result<(), Miss>;
 /// Fits patterns to parts of one value.
 #[derive(Clone, Copy)]
 pub struct Matcher<'a> {
+    /// The value, with its sensitive marks.
     pub root: &'a Marked,
     /// How strings are compared.
     pub form: Form,

@@ -5,17 +5,27 @@ use crate::observation::{Action, DEFERRALS, REASONS, STATUSES};
 /// A part of an observation. Each kind of step shows some of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Part {
+    /// The saved plan.
     Plan,
+    /// The state after the step.
     State,
     /// The state if the step has one, else the plan.
     Outcome,
+    /// The plan after the apply.
     Replan,
+    /// The actions that were invoked.
     Actions,
+    /// What a query found.
     Lists,
+    /// The working directory.
     Files,
+    /// The bytes of the plan file.
     StoredPlan,
+    /// The bytes of the state file.
     StoredState,
+    /// What a person would read.
     Text,
+    /// The exit code and the streams of a `command` step.
     Command,
 }
 

@@ -44,6 +44,7 @@ const OPERATORS: [(&str, Operator); 9] = [
 ];
 
 impl Constraint {
+    /// Whether every comparison holds for `version`.
     pub fn fits(&self, version: &Version) -> bool {
         let version = [version.major, version.minor, version.patch];
         self.0.iter().all(|comparison| comparison.holds(version))

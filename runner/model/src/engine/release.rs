@@ -11,7 +11,9 @@ use super::parse_error::ParseError;
 /// Which CLI an engine is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Product {
+    /// HashiCorp's Terraform.
     Terraform,
+    /// OpenTofu.
     Tofu,
 }
 
@@ -24,6 +26,7 @@ impl Product {
         }
     }
 
+    /// Both, in the order in which reports show them.
     pub const ALL: [Product; 2] = [Product::Terraform, Product::Tofu];
 
     /// The name of the binary, which is also the name in selectors and `-e`.
@@ -72,7 +75,9 @@ impl FromStr for Product {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub struct Release {
+    /// Which CLI.
     pub product: Product,
+    /// Build metadata tells apart two binaries that claim one version.
     pub version: Version,
 }
 

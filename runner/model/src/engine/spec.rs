@@ -14,14 +14,20 @@ use super::release::{Product, Release};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Spec {
     text: String,
+    /// What the text means.
     pub kind: SpecKind,
 }
 
+/// The ways to name an engine.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SpecKind {
+    /// A binary or a wrapper, by its path.
     File(PathBuf),
+    /// Whichever release of the product is on `PATH`.
     OnPath(Product),
+    /// One published release.
     Exact(Release),
+    /// A choice among a product's published releases.
     Published(Product, Wanted),
 }
 
@@ -54,6 +60,7 @@ impl Spec {
 }
 
 impl Wanted {
+    /// Whether `version` may be chosen.
     pub fn admits(&self, version: &Version) -> bool {
         match self {
             Wanted::Prerelease => true,

@@ -20,9 +20,13 @@ pub struct Needs {
     pub plan: bool,
     /// The plan after an apply.
     pub replan: bool,
+    /// What a person would read.
     pub text: bool,
+    /// All that the plan file holds.
     pub stored_plan: bool,
+    /// The text of the state file.
     pub stored_state: bool,
+    /// Files of the working directory, by their paths.
     pub files: Vec<String>,
 }
 
@@ -40,12 +44,16 @@ impl Needs {
     }
 }
 
+/// What one step showed. A part is missing if the step did not get that far, or if nothing needed it.
 #[derive(Clone, Debug, Default)]
 pub struct Observation {
     /// The faults and drift that the scenario asked for, and that never happened.
     pub misfires: Vec<Misfire>,
+    /// Those of all its launches, in order.
     pub diagnostics: Vec<Diagnostic>,
+    /// The first death of the engine or a provider.
     pub crash: Option<Crash>,
+    /// The phase in which the engine ran out of time.
     pub timeout: Option<Phase>,
     /// The limit that stopped the engine, and when.
     pub limit: Option<(Limit, Phase)>,
@@ -59,14 +67,21 @@ pub struct Observation {
     pub rounds: Option<usize>,
     /// After any step that may change it, failed or not.
     pub state: Option<State>,
+    /// The plan after the apply.
     pub replan: Option<Plan>,
+    /// The object of an `import` step, if it was in the state before.
     pub import: Option<Reimport>,
+    /// What a `command` step printed.
     pub command: Option<Printed>,
+    /// What a person would read.
     pub text: Option<String>,
+    /// All that the plan file holds.
     pub stored_plan: Option<String>,
+    /// The text of the state file.
     pub stored_state: Option<String>,
     /// Those of the needed files that exist, each with its text unless it is a directory.
     pub files: BTreeMap<String, Option<String>>,
+    /// The actions that were invoked, by address.
     pub actions: BTreeMap<String, Invocations>,
     /// Each provisioner that was started: the address of its resource, and its type.
     pub provisioners: Vec<(String, String)>,
@@ -77,6 +92,7 @@ pub struct Observation {
 }
 
 impl Observation {
+    /// Its diagnostics but for the warnings.
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         self.diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error)
     }
@@ -105,8 +121,10 @@ impl Observation {
     }
 }
 
+/// The death of the engine or of a provider.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Crash {
+    /// When it died.
     pub phase: Phase,
     /// The panic and its trace, or how a provider's death was reported.
     pub message: String,
@@ -117,21 +135,29 @@ pub struct Crash {
 /// An object before it was forgotten, and as it was imported again.
 #[derive(Clone, Debug)]
 pub struct Reimport {
+    /// As it was in the state.
     pub forgotten: Marked,
+    /// As the provider gave it back.
     pub imported: Marked,
 }
 
+/// How a command ended, and what it printed.
 #[derive(Clone, Debug)]
 pub struct Printed {
     /// `None` if a signal ended it.
     pub exit_code: Option<i32>,
+    /// Its standard output.
     pub stdout: String,
+    /// Its standard error.
     pub stderr: String,
 }
 
+/// What one action did.
 #[derive(Clone, Debug, Default)]
 pub struct Invocations {
+    /// How often it was invoked.
     pub count: usize,
+    /// Its progress messages, in order.
     pub progress: Vec<String>,
 }
 

@@ -6,13 +6,16 @@ use tfcorner_proto::value::{Marked, Path};
 
 use super::state::Condition;
 
+/// What an apply would do.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     /// By address, no-ops and data sources included.
     pub resources: BTreeMap<String, Change>,
+    /// The root's outputs, by name.
     pub outputs: BTreeMap<String, Change>,
     /// What the refresh found changed.
     pub drift: BTreeMap<String, Change>,
+    /// The results of checks and conditions, by address.
     pub conditions: BTreeMap<String, Condition>,
     /// The resources that are left for a later plan, each with one of [`DEFERRALS`].
     pub deferred: BTreeMap<String, &'static str>,
@@ -20,6 +23,7 @@ pub struct Plan {
     pub components: BTreeMap<String, bool>,
     /// How many action invocations it holds.
     pub invocations: usize,
+    /// Whether it was made in that mode, in which drift is all that it does.
     pub refresh_only: bool,
     /// The values come from plain JSON, so have neither refinements nor true collection types.
     pub approximate: bool,
@@ -46,17 +50,24 @@ impl Plan {
 /// What a plan does to a resource instance or an output.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Change {
+    /// What is done.
     pub action: Action,
+    /// The prior value.
     pub before: Marked,
+    /// The planned value.
     pub after: Marked,
     /// As `show -json` spells it.
     pub reason: Option<String>,
+    /// The paths that force replacement.
     pub replace_paths: Vec<Path>,
+    /// The previous address, if it is another.
     pub moved_from: Option<String>,
+    /// Whether the object is being imported.
     pub importing: bool,
 }
 
 impl Change {
+    /// A change with no reason, move or import.
     pub fn new(action: Action, before: Marked, after: Marked) -> Self {
         Self { action, before, after, reason: None, replace_paths: Vec::new(), moved_from: None, importing: false }
     }
@@ -80,21 +91,33 @@ impl Change {
     }
 }
 
+/// What a plan does to one object.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Action {
+    /// Nothing.
     NoOp,
+    /// Creates it.
     Create,
+    /// Reads a data source during the apply.
     Read,
+    /// Changes it in place.
     Update,
+    /// Destroys it.
     Delete,
+    /// Takes it out of the state, and leaves it alone.
     Forget,
+    /// Replaces it.
     DeleteThenCreate,
+    /// Replaces it under `create_before_destroy`.
     CreateThenDelete,
+    /// Creates a new one, and forgets the old.
     CreateThenForget,
+    /// Forgets the old one, and creates a new.
     ForgetThenCreate,
 }
 
 impl Action {
+    /// Every action.
     pub const ALL: [Self; 10] = [
         Self::NoOp,
         Self::Create,
@@ -124,6 +147,7 @@ impl Action {
         }
     }
 
+    /// Whether it ends with another object in place of the old.
     pub fn is_replace(self) -> bool {
         self >= Self::DeleteThenCreate
     }

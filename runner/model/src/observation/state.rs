@@ -6,12 +6,16 @@ use tfcorner_proto::value::Marked;
 
 use crate::address;
 
+/// What an engine has stored.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct State {
     /// The component instances that have an entry of their own.
     pub components: BTreeSet<String>,
+    /// By address, data sources and deposed objects included.
     pub resources: BTreeMap<String, Instance>,
+    /// The root's outputs, by name. A null one is never stored.
     pub outputs: BTreeMap<String, Marked>,
+    /// The results of checks and conditions, by address.
     pub conditions: BTreeMap<String, Condition>,
     /// The values come from plain JSON, so do not have their true collection types.
     pub approximate: bool,
@@ -27,18 +31,23 @@ impl State {
     }
 }
 
+/// One object in a state.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Instance {
+    /// Its attributes.
     pub value: Marked,
     /// Null if it has none.
     pub identity: Marked,
+    /// Whether the next plan will replace it.
     pub tainted: bool,
 }
 
 /// The result of a `check` block, or of an object's conditions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
+    /// One of [`STATUSES`].
     pub status: String,
+    /// The error messages of the conditions that failed.
     pub messages: Vec<String>,
 }
 

@@ -5,7 +5,7 @@ use std::fmt::{self, Display, Formatter};
 
 use tfcorner_proto::value::{Key, Value};
 
-use super::{Pattern, Reference};
+use super::expected::{Pattern, Reference};
 
 impl Display for Pattern {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {

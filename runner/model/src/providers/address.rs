@@ -6,15 +6,19 @@ use std::str::FromStr;
 /// The hosts that Terraform and OpenTofu assume for an address that names none.
 pub const DEFAULT_HOSTS: [&str; 2] = ["registry.terraform.io", "registry.opentofu.org"];
 
+/// A provider's source address, such as `hashicorp/aws`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ProviderAddress {
     /// `None` for either of the default hosts.
     pub host: Option<String>,
+    /// In lower case.
     pub namespace: String,
+    /// The provider's type, in lower case.
     pub name: String,
 }
 
 impl ProviderAddress {
+    /// `hashicorp/corner`, which every scenario has.
     pub fn corner() -> Self {
         Self { host: None, namespace: "hashicorp".to_owned(), name: "corner".to_owned() }
     }

@@ -7,68 +7,108 @@ use tfcorner_proto::value::{Path, Value};
 use crate::address::Address;
 use crate::check::Part;
 
+/// What a step does.
 #[derive(Clone, Debug)]
 pub enum StepKind {
+    /// Validates.
     Validate,
+    /// Saves a plan.
     Plan(PlanOptions),
-    Apply { options: PlanOptions, settles: bool },
+    /// Saves a plan and applies it.
+    Apply {
+        /// How to plan.
+        options: PlanOptions,
+        /// Whether a second plan must be empty.
+        settles: bool,
+    },
+    /// Destroys.
     Destroy(PlanOptions),
+    /// Imports.
     Import(Import),
-    Query { generate: bool },
+    /// Runs the `*.tfquery.hcl` files.
+    Query {
+        /// Have the engine generate configuration.
+        generate: bool,
+    },
+    /// Runs any other subcommand.
     Command(Invocation),
 }
 
+/// What a plan aims at.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
+    /// The configuration.
     #[default]
     Normal,
+    /// A state that matches the remote objects.
     RefreshOnly,
+    /// An empty state.
     Destroy,
 }
 
+/// The flags of a plan.
 #[derive(Clone, Debug, Default)]
 pub struct PlanOptions {
+    /// What it aims at.
     pub mode: Mode,
+    /// The instances to replace.
     pub replace: Vec<Address>,
+    /// What to limit it to.
     pub target: Vec<Address>,
+    /// The actions to invoke.
     pub invoke: Vec<String>,
+    /// Do not read the remote objects.
     pub skip_refresh: bool,
+    /// Have the engine generate configuration.
     pub generate: bool,
 }
 
+/// The keys of an `import` step.
 #[derive(Clone, Debug)]
 pub struct Import {
     /// Without one, the configuration has its own `import` blocks.
     pub address: Option<String>,
+    /// What names the remote object.
     pub by: ImportBy,
     /// Use the subcommand, not a block.
     pub by_command: bool,
+    /// Have the engine generate configuration.
     pub generate: bool,
+    /// Whether the imported object must equal the one that was forgotten.
     pub verify: bool,
+    /// The paths at which it may differ.
     pub ignore: Vec<Path>,
+    /// Whether a second plan must be empty.
     pub settles: bool,
 }
 
 /// `None` inside stands for what the object in state has.
 #[derive(Clone, Debug)]
 pub enum ImportBy {
+    /// An import id.
     Id(Option<String>),
+    /// A resource identity.
     Identity(Option<Value>),
 }
 
+/// The command line of a `command` step.
 #[derive(Clone, Debug)]
 pub struct Invocation {
     /// At least one.
     pub args: Vec<String>,
+    /// Its standard input.
     pub stdin: String,
+    /// Its further environment variables.
     pub env: BTreeMap<String, String>,
     /// The scenario has no such step: it runs the test files of a bare directory.
     pub is_implied: bool,
 }
 
 impl StepKind {
+    /// The types of the blocks that are steps.
     pub const NAMES: [&str; 7] = ["validate", "plan", "apply", "destroy", "import", "query", "command"];
 
+    /// The type of its block.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Validate => "validate",

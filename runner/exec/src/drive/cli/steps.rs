@@ -116,7 +116,7 @@ impl Run<'_> {
                 self.context.workspace.remove(GENERATED)?;
             }
             return self.capture_text(Phase::Plan, &StepCommand::Plan(options.clone()).arguments(&["-no-color"]));
-}
+        }
         let file = self.private(Phase::Plan.name());
         if self.context.needs.stored_plan {
             self.seen.stored_plan = Some(planfile::contents(file.as_ref())?);
