@@ -11,7 +11,6 @@ TOFU_MATRIX := 1.9.1 1.11.5
 TERRAFORM ?= $(lastword $(TERRAFORM_MATRIX))
 ENGINES ?= $(addprefix terraform@,$(TERRAFORM_MATRIX)) $(addprefix tofu@,$(TOFU_MATRIX))
 SCENARIOS ?= scenarios
-
 CARGO ?= cargo
 CARGO_TARGET_DIR ?= target
 REPORTS ?= $(CARGO_TARGET_DIR)/reports
