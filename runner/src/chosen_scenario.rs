@@ -55,6 +55,12 @@ impl ChosenScenario {
         Ok(Self { draft, scenario, allow: allow.to_vec() })
     }
 
+    /// A scenario with no rows that is not on disk.
+    pub fn of(draft: Draft) -> Result<Self, Problems> {
+        let scenario = scenarios(draft.clone(), &[])?.pop().ok_or_else(|| Problem::new("the scenario has no steps"))?;
+        admit(&scenario).map(|()| Self { draft, scenario, allow: Vec::new() })
+    }
+
     /// What this scenario is once its files are those of `draft`, vetted anew.
     pub fn variant(&self, draft: Draft) -> Result<Scenario, Problems> {
         let mut rows = scenarios(draft, &self.allow)?.into_iter();

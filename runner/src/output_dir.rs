@@ -2,10 +2,11 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
 use tfcorner_hcl::disk;
-use tfcorner_model::tree::Tree;
+use tfcorner_model::tree::{self, Tree};
 
 use crate::exit::Fatal;
 
@@ -26,16 +27,21 @@ impl OutputDir {
 
     /// A directory that is new or empty, and not in `input`.
     pub fn apart_from(dir: &Path, input: &Path) -> Result<Self, Fatal> {
-        let output_dir = Self::at(dir)?;
         let absolute = std::path::absolute(dir)?;
         let nearest = absolute.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
         if nearest.is_some_and(|nearest| nearest.starts_with(input)) {
             let message = format!("`{}` is inside the scenario, which is never written to", dir.display());
             return Err(Fatal::usage(format!("{message}; give `--out` a directory beside it")));
-        } else if fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_some()) {
+        }
+        Self::empty(dir)
+    }
+
+    /// A directory that is new or empty.
+    pub fn empty(dir: &Path) -> Result<Self, Fatal> {
+        if fs::read_dir(dir).is_ok_and(|mut entries| entries.next().is_some()) {
             return Err(Fatal::usage(format!("`{}` is not empty; give `--out` a new directory", dir.display())));
         }
-        Ok(output_dir)
+        Self::at(dir)
     }
 
     /// Makes our files those of `tree`. Writes nothing if any would land on, or go through, something of the user's.
@@ -62,11 +68,27 @@ impl OutputDir {
                 self.write(name, file, held.is_some())?;
             }
         }
+        // A link to a file was written as that file.
+        let is_to_directory =
+            |tree: &Tree, link: &String| tree.links.contains_key(link) && !tree.files.contains_key(link);
+        for link in
+            self.held.links.keys().filter(|link| is_to_directory(&self.held, link) && !is_to_directory(tree, link))
+        {
+            fs::remove_file(self.dir.join(link))?;
+        }
         for name in self.held.files.keys().filter(|name| !tree.files.contains_key(*name)) {
             fs::remove_file(self.dir.join(name))?;
             let parents = Path::new(name).ancestors().skip(1).filter(|parent| *parent != Path::new(""));
             // This stops at the first that still holds something.
             let _ = parents.into_iter().try_for_each(|parent| fs::remove_dir(self.dir.join(parent)));
+        }
+        for dir in tree.directories.keys() {
+            fs::create_dir_all(self.dir.join(dir))?;
+        }
+        for (link, target) in
+            tree.links.iter().filter(|(link, _)| is_to_directory(tree, link) && !is_to_directory(&self.held, link))
+        {
+            symlink(Path::new(".").join(tree::relative(tree::parent(link), target)), self.dir.join(link))?;
         }
         Ok(())
     }

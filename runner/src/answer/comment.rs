@@ -15,7 +15,8 @@ const SECTION_LIMIT: usize = 25_000;
 const LONGEST_FILE: usize = 8_000;
 
 pub fn render(summary: &Summary) -> String {
-    let mut page = format!("### tfcorner: {}\n\n", summary.headline());
+    let verdict = summary.masked_verdict();
+    let mut page = verdict.markdown_opening(&summary.headline());
     let groups = summary.comparison.groups.iter().enumerate();
     let outcomes = groups.map(|(index, group)| {
         let lines = fenced("text", &summary.lines(group).join("\n"));
@@ -29,6 +30,7 @@ pub fn render(summary: &Summary) -> String {
         page += "\n";
     }
     page.extend(summary.caveats(false).iter().map(|line| format!("{}.\n\n", escaped(line))));
+    page += &verdict.markdown_closing();
 
     let recipe =
         recipe::Recipe::of(summary.scenario, recipe::Reader::Person, &|name| summary.redactor.is_secret_variable(name));

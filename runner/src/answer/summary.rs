@@ -1,18 +1,15 @@
 //! Tells what a comparison or a bisection found: in lines for the terminal and for comments, and as JSON.
 
-use serde_json::{Value as Json, json};
+use serde_json::json;
 use tfcorner_model::engine::Release;
-use tfcorner_model::results::FORMAT_VERSION;
 use tfcorner_model::scenario::Scenario;
 
+use super::outcome_lines::OutcomeLines;
+use super::verdict::Verdict;
 use crate::bisect::{Change, Probe, Series};
-use crate::compare::{Comparison, Fact, Group, Key, Outcome, Topic};
+use crate::compare::{Comparison, Group};
 use crate::redact::Redactor;
-use crate::report::text::{clipped, counted, escape_controls};
-
-const MOST_FACTS: usize = 12;
-const MOST_OUTCOMES: usize = 3;
-const LONGEST_LINE: usize = 300;
+use crate::report::text::{counted, escape_controls};
 
 pub struct Summary<'a> {
     pub scenario: &'a Scenario,
@@ -20,6 +17,7 @@ pub struct Summary<'a> {
     /// For a bisection.
     pub series: Option<&'a Series<'a>>,
     pub redactor: &'a Redactor<'a>,
+    pub verdict: &'a Verdict,
 }
 
 impl Summary<'_> {
@@ -33,88 +31,14 @@ impl Summary<'_> {
         }
     }
 
-    /// What sets a group apart; for the only group, what went wrong.
     pub fn lines(&self, group: &Group) -> Vec<String> {
-        let sample = group.sample();
-        if !sample.is_intermittent() {
-            return self.of_outcome(sample.gravest());
-        }
-        let mut lines = Vec::new();
-        for (outcome, count) in sample.outcomes.iter().take(MOST_OUTCOMES) {
-            lines.push(format!("in {count} of {} runs on {}:", sample.runs(), group.members[0].0));
-            lines.extend(self.of_outcome(outcome).iter().map(|line| format!("  {line}")));
-        }
-        let more = sample.outcomes.len().saturating_sub(MOST_OUTCOMES);
-        lines.extend((more > 0).then(|| format!("and {}", counted(more, "more outcome"))));
-        lines
+        let Self { scenario, comparison, redactor, .. } = *self;
+        OutcomeLines { scenario, comparison, redactor, tells_all: self.verdict.needs_a_person() }.of_group(group)
     }
 
-    fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
-        self.comparison.groups.iter().flat_map(|group| &group.sample().outcomes).map(|(outcome, _)| outcome)
-    }
-
-    fn of_outcome(&self, outcome: &Outcome) -> Vec<String> {
-        let is_alone = self.outcomes().count() == 1;
-        let tells = |(key, fact): &(&Key, &Fact)| {
-            self.outcomes().any(|other| other.contradicts(key, fact)) || (is_alone && key.topic.is_symptom())
-        };
-        let mut told: Vec<_> = outcome.facts.iter().filter(tells).map(|(key, fact)| (key, Some(fact))).collect();
-        // A value that only the others have is news too, unless a value in its place is told already.
-        let lacks = |key: &&Key| {
-            let overlaps = |(own, _): &(&Key, _)| {
-                (own.step, own.topic) == (key.step, key.topic)
-                    && (own.subject.starts_with(&key.subject) || key.subject.starts_with(&own.subject))
-            };
-            key.topic.is_value()
-                && outcome.reached.contains(&(key.step, key.topic))
-                && !outcome.facts.contains_key(*key)
-                && !told.iter().take(MOST_FACTS).any(overlaps)
-        };
-        let lacking: std::collections::BTreeSet<_> =
-            self.outcomes().flat_map(|other| other.facts.keys()).filter(lacks).collect();
-        told.extend(lacking.into_iter().map(|key| (key, None)));
-
-        let mut lines = Vec::new();
-        match outcome.symptom().filter(|(key, _)| key.topic.is_failure()) {
-            None if told.iter().all(|(key, _)| !key.topic.is_symptom()) => lines.push("succeeds".to_owned()),
-            // A failure that all share still says how this run ended.
-            Some((key, fact)) if told.iter().all(|(key, _)| !key.topic.is_failure()) => {
-                told.insert(0, (key, Some(fact)))
-            }
-            _ => {}
-        }
-        for (key, fact) in told.iter().take(MOST_FACTS) {
-            let text = self.redactor.text(&self.words(key, *fact));
-            lines.extend(text.lines().map(|line| escape_controls(&clipped(line, LONGEST_LINE)).into_owned()));
-        }
-        let more = told.len().saturating_sub(MOST_FACTS);
-        lines.extend((more > 0).then(|| format!("and {}", counted(more, "more difference"))));
-        lines
-    }
-
-    /// Not yet redacted.
-    pub fn words(&self, key: &Key, fact: Option<&Fact>) -> String {
-        let step = match &self.scenario.steps[..] {
-            [_] => String::new(),
-            steps => format!("step `{}`: ", steps[key.step].name),
-        };
-        let is_secret = || self.outcomes().filter_map(|outcome| outcome.facts.get(key)).any(|fact| fact.sensitive);
-        let value = match fact {
-            Some(fact) if fact.sources.len() > 1 => {
-                return format!("{step}{}\n  and in {}", fact.words, counted(fact.sources.len() - 1, "more place"));
-            }
-            Some(fact) if !key.topic.is_value() => return format!("{step}{}", fact.words),
-            Some(fact) if fact.sensitive => "(sensitive)",
-            Some(_) if is_secret() => "(hidden, but not marked sensitive)",
-            Some(fact) => &fact.value,
-            None => "(not there)",
-        };
-        let stage = match key.topic {
-            Topic::Planned => "planned ",
-            Topic::Applied => "applied ",
-            _ => "",
-        };
-        format!("{step}{stage}{} = {value}", key.subject)
+    /// The verdict, fit to be shown.
+    pub fn masked_verdict(&self) -> Verdict {
+        self.verdict.masked(&|text| self.redactor.text(text))
     }
 
     /// The group's letter, and whether it is intermittent.
@@ -170,8 +94,6 @@ impl Summary<'_> {
         let untried = self.series.iter().flat_map(|series| series.untried());
         let untried: Vec<_> = untried.map(|run| span(&run[0], &run[run.len() - 1])).collect();
         lines.extend((!untried.is_empty()).then(|| format!("Not tried: {}", untried.join(", "))));
-        let stand_ins = self.scenario.providers.stand_ins();
-        lines.extend((!stand_ins.is_empty()).then(|| format!("A stand-in answered for {}", stand_ins.join(", "))));
         lines
     }
 
@@ -180,7 +102,9 @@ impl Summary<'_> {
     }
 
     pub fn terminal(&self) -> String {
-        let mut text = format!("{}: {}\n", escape_controls(&self.scenario.name), self.headline());
+        let verdict = self.masked_verdict();
+        let mut text = verdict.terminal_opening();
+        text += &format!("{}: {}\n", escape_controls(&self.scenario.name), self.headline());
         for (index, group) in self.comparison.groups.iter().enumerate() {
             text += &format!("\n{}: {}\n", self.title(index), self.engines(index));
             text.extend(self.lines(group).iter().map(|line| format!("    {line}\n")));
@@ -192,7 +116,7 @@ impl Summary<'_> {
         for part in [changes, self.caveats(true)].iter().filter(|part| !part.is_empty()) {
             text += &format!("\n{}\n", part.join("\n"));
         }
-        text
+        text + &verdict.terminal_closing()
     }
 
     pub fn json(&self) -> String {
@@ -205,13 +129,11 @@ impl Summary<'_> {
         };
         let skipped = self.comparison.unjudged.iter();
         let skipped = skipped.map(|(release, why)| json!({ "engine": release, "reason": self.reason(&why.message) }));
-        let mut all = json!({
-            "format_version": FORMAT_VERSION,
-            "scenario": self.scenario.name,
-            "groups": self.comparison.groups.iter().map(group).collect::<Json>(),
-            "skipped": skipped.collect::<Json>(),
-            "stand_ins": self.scenario.providers.stand_ins(),
-        });
+        let mut all = self.masked_verdict().json();
+        all["scenario"] = json!(self.scenario.name);
+        all["groups"] = self.comparison.groups.iter().map(group).collect();
+        all["skipped"] = skipped.collect();
+        all["stand_ins"] = json!(self.scenario.providers.stand_ins());
         if let Some(series @ Series { releases, .. }) = self.series {
             let change = |Change { before, after }| json!({ "before": releases[before], "after": releases[after], "skipped": releases[before + 1..after] });
             all["changes"] = series.changes().into_iter().map(change).collect();

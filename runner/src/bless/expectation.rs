@@ -6,7 +6,6 @@ use tfcorner_hcl::write::{self, quoted};
 use tfcorner_judge::noise::{Noise, normalise};
 use tfcorner_model::diagnostic::{Diagnostic, Severity};
 use tfcorner_model::observation::{Action, Change, Observation};
-use tfcorner_model::scenario::Scenario;
 use tfcorner_proto::value::{Key, Marked, Path, Step as Way, Value};
 
 use crate::compare::{Panic, RECOVERED, Trials, noise_of, unshown};
@@ -22,7 +21,6 @@ pub struct Expectation {
 
 /// One step, on all the engines that are to be blessed.
 pub struct Seen<'a> {
-    pub scenario: &'a Scenario,
     pub index: usize,
     pub all: &'a [&'a Trials],
     pub redactor: &'a Redactor<'a>,
@@ -37,7 +35,7 @@ fn block(header: &str, keys: impl IntoIterator<Item = (&'static str, String)>) -
 impl Seen<'_> {
     pub fn expectation(&self, trials: &Trials) -> Expectation {
         let runs: Vec<_> = trials.runs.iter().filter_map(|run| Some(&run.steps.get(self.index)?.1)).collect();
-        let noise = noise_of(self.scenario, trials.runs[0].steps.iter().map(|(_, seen)| seen));
+        let noise = noise_of(trials.runs[0].steps.iter().map(|(_, seen)| seen));
         let (speller, seen) = (Speller { runs: &runs, noise: &noise, redactor: self.redactor }, runs[0]);
         let mut lines = Vec::new();
         lines.extend(seen.crash.iter().flat_map(|crash| {

@@ -92,7 +92,7 @@ fn blocks(
     redactor: &Redactor,
 ) -> Result<Vec<(String, Vec<String>)>, Fatal> {
     let step = &scenario.steps[index];
-    let seen = Seen { scenario, index, all, redactor };
+    let seen = Seen { index, all, redactor };
     let mut by_release = BTreeMap::<Release, Option<Expectation>>::new();
     for trials in all.iter().filter(|trials| trials.runs[0].steps.len() > index) {
         let mut release = sampler.engine_of(step, &trials.engine).release.clone();

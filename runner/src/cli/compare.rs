@@ -9,10 +9,10 @@ use tfcorner_model::permission::Permission;
 use tfcorner_provider::Protocol;
 
 use super::options::Launching;
-use crate::answer::{Summary, comment};
+use crate::answer::{Summary, comment, verdict_of};
 use crate::bless;
 use crate::chosen_scenario::ChosenScenario;
-use crate::compare::{Comparison, Sampler, Trials};
+use crate::compare::{Comparison, KnownBugs, Sampler, Trials};
 use crate::exit::{Exit, Fatal};
 use crate::program::print;
 use crate::redact::Redactor;
@@ -77,6 +77,9 @@ impl Inquiry {
         let (source, sampler) = self.sampler(subject, context)?;
         let mut all: Vec<_> = source.resolve(&self.launching.engine)?.into_iter().map(Trials::new).collect();
         sampler.sample(&subject.scenario, &mut all, &|_| self.runs(3))?;
+        if let Some(bugs) = KnownBugs::of(&subject.scenario) {
+            bugs.try_harder(&sampler, &mut all)?;
+        }
         Ok((sampler, all))
     }
 }
@@ -102,8 +105,12 @@ impl Answers {
 
     pub fn give(&self, summary: &Summary) -> Result<(), Fatal> {
         print(&summary.terminal())?;
-        self.json.iter().try_for_each(|path| Destination(path).write(&summary.json()))?;
-        Ok(self.markdown.iter().try_for_each(|path| Destination(path).write(&comment::render(summary)))?)
+        self.write(&summary.json(), &comment::render(summary))
+    }
+
+    pub fn write(&self, json: &str, comment: &str) -> Result<(), Fatal> {
+        self.json.iter().try_for_each(|path| Destination(path).write(json))?;
+        Ok(self.markdown.iter().try_for_each(|path| Destination(path).write(comment))?)
     }
 }
 
@@ -131,7 +138,13 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     }
     let (scenario, comparison, secrets) = (&subject.scenario, &Comparison::of(&all), sampler.secrets());
     let redactor = &Redactor::new(scenario, &secrets);
-    args.answers.give(&Summary { scenario, comparison, series: None, redactor })?;
+    args.answers.give(&Summary {
+        scenario,
+        comparison,
+        series: None,
+        redactor,
+        verdict: &verdict_of(scenario, &all),
+    })?;
     comparison.answered()?;
     if args.bless {
         bless::bless(&subject, &sampler, &all, redactor)?.iter().for_each(|note| notice(note));

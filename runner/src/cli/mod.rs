@@ -12,6 +12,7 @@ mod report;
 mod run;
 mod schema;
 mod serve;
+mod triage;
 
 use std::process::ExitCode;
 
@@ -38,6 +39,8 @@ enum Command {
     Run(run::Args),
     /// Name the scenarios, with description and upstream references
     List(list::Args),
+    /// Reproduce a bug report as it was filed, and give a verdict
+    Triage(triage::Args),
     /// Start a scenario, blank or from the text of a bug report
     New(new::Args),
     /// Run one configuration on many engines, and group them by what happened
@@ -65,6 +68,7 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args, context),
             Self::List(args) => list::run(args, context),
+            Self::Triage(args) => triage::run(args, context),
             Self::New(args) => new::run(args, context),
             Self::Compare(args) => compare::run(args, context),
             Self::Bisect(args) => bisect::run(args, context),

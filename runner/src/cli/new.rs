@@ -2,29 +2,25 @@
 
 use std::fs;
 use std::io::{self, IsTerminal};
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use tfcorner_exec::Context;
-use tfcorner_hcl::disk;
 use tfcorner_model::role::Role;
 use tfcorner_model::scenario::FILE_NAME;
 use tfcorner_model::tree::{File, Tree};
 
+use super::triage::ReportFile;
 use crate::exit::{Exit, Fatal};
 use crate::output_dir::OutputDir;
 use crate::program::print;
 use crate::report::text::escape_controls;
-use crate::triage::intake::Intake;
+use crate::triage::{Intake, Unrun};
 
 const EXAMPLES: &str = "\
 Examples:
   tfcorner new rename
   tfcorner new bug --from report.md
   gh issue view 1234 --json body --jq .body | tfcorner new bug";
-
-/// GitHub takes 65,536 characters in a comment, so this is a long thread.
-const MOST_MIB: u64 = 4;
 
 const BLANK_CONFIGURATION: &str = "resource \"corner_thing\" \"a\" {\n  name = \"first\"\n}\n";
 const BLANK_CHECKS: &str = "
@@ -48,48 +44,36 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     let mut output_dir = OutputDir::at(&args.dir)?;
-    let file = args.from.as_deref().filter(|path| *path != Path::new("-"));
-    let name = file.map_or("standard input".to_owned(), |path| format!("`{}`", path.display()));
-    let refusal = |why: String| Fatal::usage(format!("cannot take a report from {name}: {why}"));
-    let read = |file: io::Result<fs::File>| disk::text(file?, MOST_MIB);
-    let text = match file.map(Path::to_owned) {
-        Some(path) => context.cancellation.interruptible(move || read(fs::File::open(path))),
-        None if args.from.is_none() && io::stdin().is_terminal() => Ok(Ok(String::new())),
-        None => context
-            .cancellation
-            .interruptible(move || read(io::stdin().as_fd().try_clone_to_owned().map(fs::File::from))),
-    };
-    let text = text.flatten().map_err(|error| match error.kind() {
-        io::ErrorKind::FileTooLarge => refusal(format!("{error}; cut its logs")),
-        _ => refusal(error.to_string()),
-    })?;
+    let file = ReportFile::new(args.from.as_deref());
+    let text = if args.from.is_none() && io::stdin().is_terminal() { String::new() } else { file.text(context)? };
     let dir = args.dir.to_string_lossy();
-    let intake = match args.from.is_none() && text.is_empty() {
-        true => Intake { files: blank(&args.dir), ..Intake::default() },
-        false => Intake::of(&text, &dir).map_err(refusal)?,
-    };
-    if intake.files.files.is_empty() {
-        let left_out = list("Left out", &intake.left_out);
-        return Err(refusal(
-            format!("it holds no configuration, so nothing was written\n{left_out}").trim_end().to_owned(),
-        ));
-    }
-    let written: Vec<_> = intake.files.files.keys().map(|path| args.dir.join(path).display().to_string()).collect();
-    output_dir.put(intake.files)?;
-
-    let reported = intake.release.iter().map(|release| format!("on {release}")).chain(intake.symptom);
     let word = shell_words::quote(&dir);
+    let mut write = |files: Tree| {
+        let written: Vec<_> = files.files.keys().map(|path| args.dir.join(path).display().to_string()).collect();
+        output_dir.put(files).map(|()| list("Wrote", &written))
+    };
+    if args.from.is_none() && text.is_empty() {
+        return print(&(write(blank(&args.dir))? + &list("Next", &[format!("tfcorner run {word}")])));
+    }
+    let intake = Intake::of(&text).map_err(|why| file.refusal(&why))?;
+    let Some(Unrun { files, assumptions, left_out, refusal }) = Unrun::of(&intake, &dir)? else {
+        let left_out = list("Left out", &intake.notes.left_out_lines());
+        return Err(file.refusal(format!("it holds no configuration, so nothing was written\n{left_out}").trim_end()));
+    };
+    let mut reported = Vec::from_iter(intake.release.as_ref().map(|release| format!("on {release}")));
+    if let Some(symptom) = &intake.symptom {
+        reported.extend(symptom.lines().iter().map(|line| format!("{}: {line}", symptom.noun())));
+    }
     let next = match intake.release.as_ref().filter(|release| release.is_supported()) {
         Some(release) => format!("tfcorner compare {word} -e {release} -e {}@latest", release.product),
-        None if text.is_empty() => format!("tfcorner run {word}"),
         None => format!("tfcorner compare {word} -e 'terraform@>=1.5' -e tofu@latest"),
     };
     let lists = [
-        list("Wrote", &written),
-        list("Reported", &reported.collect::<Vec<_>>()),
-        list("Changed", &intake.changed),
-        list("Left out", &intake.left_out),
-        list("Missing", &intake.missing),
+        write(files)?,
+        list("Reported", &reported),
+        list("Assumptions", &assumptions),
+        list("Left out", &left_out),
+        list("Missing", refusal.as_slice()),
         list("Next", &[next]),
     ];
     print(&lists.concat())

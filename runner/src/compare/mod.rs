@@ -4,15 +4,20 @@
 
 mod comparison;
 mod facts;
+mod known_bug;
+mod locator;
 mod outcome;
 mod panic;
 mod rendered;
 mod sampler;
 mod value_paths;
+mod values;
 
 pub use comparison::{Comparison, Group};
-pub use facts::noise_of;
-pub use outcome::{Fact, Key, Outcome, Topic};
+pub use facts::{Focus, noise_of};
+pub use known_bug::KnownBugs;
+pub use locator::{Location, Locator};
+pub use outcome::{Fact, GENERATED, Key, Outcome, Topic};
 pub use panic::{Panic, RECOVERED};
 pub use rendered::unshown;
-pub use sampler::{Depth, Sampler, THOROUGH, Trials};
+pub use sampler::{Depth, Run, Sampler, THOROUGH, Trials, is_self_contained};

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tfcorner_model::diagnostic::Diagnostic;
+use tfcorner_model::diagnostic::{Diagnostic, Phase};
 
 /// What a fact is about, gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -55,11 +55,17 @@ pub struct Fact {
     pub value: String,
     /// The words for a symptom. A value is told from its key.
     pub words: String,
+    /// What a diagnostic goes on to say. Releases reword it, so it is not compared.
+    pub detail: String,
+    /// When a failure or a warning came.
+    pub phase: Option<Phase>,
     pub sensitive: bool,
+    /// It is the type of an output.
+    pub is_type: bool,
     /// The diagnostics that it stands for.
     pub sources: Vec<Diagnostic>,
-    /// The top-level blocks that they are about, each as its file and first line, where the engine has said.
-    pub blocks: BTreeSet<(String, u64)>,
+    /// The top-level blocks that they are about, each as its file and first byte, where the engine has said.
+    pub blocks: BTreeSet<(String, usize)>,
 }
 
 impl Fact {
@@ -90,6 +96,12 @@ impl Outcome {
     pub fn contradicts(&self, key: &Key, fact: &Fact) -> bool {
         self.facts.get(key).is_none_or(|own| !own.agrees(fact))
             && (!key.topic.is_value() || self.reached.contains(&(key.step, key.topic)))
+    }
+
+    /// The things for which both runs have a value, and not the same.
+    pub fn differing_values<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a Key> {
+        let differs = |(key, fact): &(&Key, &Fact)| other.value(key).is_some_and(|value| value != fact.value);
+        self.facts.iter().filter(differs).map(|(key, _)| key).filter(|key| key.topic.is_value())
     }
 
     /// The gravest symptom, of the earliest step that has it.

@@ -10,13 +10,15 @@ use tfcorner_judge::secrets::Secrets;
 use tfcorner_model::diagnostic::Diagnostic;
 use tfcorner_model::engine::Release;
 use tfcorner_model::observation::Observation;
+use tfcorner_model::providers::ProviderAddress;
 use tfcorner_model::results::Verdict;
 use tfcorner_model::scenario::{Scenario, Step};
 use tfcorner_provider::Protocol;
 
-use super::facts;
+use super::facts::{self, Focus};
 use super::outcome::{Outcome, Sample, TO_TELL_GENERATED};
 use crate::exit::Fatal;
+use crate::recipe::{Exported, providers_of};
 use crate::report::{notice, progress};
 
 /// How often each engine runs once any has been seen to vary. A bug that shows one time in three is then missed on
@@ -55,11 +57,13 @@ pub struct Trials {
     pub runs: Vec<Run>,
     /// Why the runs say nothing about the engine.
     pub unjudged: Option<Fatal>,
+    /// How many of the runs began a second or more after the one before.
+    spaced_runs: usize,
 }
 
 impl Trials {
     pub fn new(engine: Engine) -> Self {
-        Self { engine, runs: Vec::new(), unjudged: None }
+        Self { engine, runs: Vec::new(), unjudged: None, spaced_runs: 0 }
     }
 
     pub fn sample(&self) -> Option<Sample> {
@@ -126,11 +130,41 @@ impl Sampler {
         let attempts = scenario.steps.iter().map(|step| step.attempts as usize).max().unwrap_or(1);
         self.run_up_to(scenario, all, |_| 1)?;
         self.run_up_to(scenario, all, |trials| least(&trials.engine.release).max(attempts))?;
+        // A value counts as generated only if it is seen to change, so one that could be is looked at again.
+        let mut outcomes = all.iter().filter_map(|trials| trials.runs.first()).map(|run| &run.outcome);
+        let first = outcomes.next();
+        if calls(scenario, &["uuid", "bcrypt"])
+            || outcomes.any(|other| first.is_some_and(|it| it.differing_values(other).next().is_some()))
+        {
+            self.run_up_to(scenario, all, |_| 2)?;
+        }
+        if calls(scenario, &["timestamp", "plantimestamp"]) || has_time_provider(scenario) {
+            self.run_seconds_apart(scenario, all)?;
+        }
         self.run_up_to(scenario, all, |trials| if trials.varies() { TO_TELL_GENERATED } else { 0 })?;
         if all.iter().any(|trials| trials.varies() && trials.sample().is_some_and(|sample| sample.is_intermittent())) {
             self.run_up_to(scenario, all, |_| THOROUGH)?;
         }
         Ok(())
+    }
+
+    /// The clock of a configuration counts whole seconds, so quick runs would all see one time.
+    fn run_seconds_apart(&self, scenario: &Scenario, all: &mut [Trials]) -> Result<(), Fatal> {
+        for round in 1..=TO_TELL_GENERATED / 2 {
+            let is_due = |trials: &Trials| trials.spaced_runs < round && (round == 1 || trials.varies());
+            if all.iter().any(is_due) {
+                std::thread::sleep(Duration::from_secs(1));
+                self.run_up_to(scenario, all, |trials| trials.runs.len() + usize::from(is_due(trials)))?;
+                all.iter_mut().for_each(|trials| trials.spaced_runs = trials.spaced_runs.max(round));
+            }
+        }
+        Ok(())
+    }
+
+    /// How many runs of a scenario may go at once. Two runs on a real provider would work on the same remote objects.
+    pub fn jobs_for(&self, scenario: &Scenario) -> usize {
+        let real = providers_of(scenario, |provider| matches!(provider, Exported::Real(_)));
+        if real.iter().all(is_self_contained) { self.jobs } else { 1 }
     }
 
     fn run_up_to(
@@ -148,7 +182,7 @@ impl Sampler {
         };
         let work: Vec<_> = all.iter().enumerate().flat_map(|(index, trials)| vec![index; missing(trials)]).collect();
         let bar = progress(work.len());
-        let done = pool::map(&work, self.jobs, &self.context.cancellation, |index| {
+        let done = pool::map(&work, self.jobs_for(scenario), &self.context.cancellation, |index| {
             bar.set_message(all[*index].engine.release.to_string());
             let run = self.run(scenario, &all[*index].engine, self.full_depth());
             bar.inc(1);
@@ -174,7 +208,7 @@ impl Sampler {
         let options = Options { goal, timeout: depth.timeout, ..self.options.clone() };
         let Execution { verdict, details, observations: steps, secrets, has_leftovers } =
             execute(&case, &options, &self.context).ok_or_else(Fatal::interrupted)?;
-        let outcome = facts::outcome(&case, &steps, &secrets);
+        let outcome = facts::outcome(&case, &steps, &secrets, Focus::Everything);
         self.secrets().absorb(secrets);
         let reason = details.reason.unwrap_or_default();
         if has_leftovers {
@@ -192,8 +226,40 @@ impl Sampler {
         Ok(Run { outcome, steps })
     }
 
+    /// A run that was made earlier, with only some of its facts.
+    pub fn focused(
+        &self,
+        scenario: &Scenario,
+        engine: &Engine,
+        steps: Vec<(String, Observation)>,
+        focus: Focus,
+    ) -> Run {
+        let case = Case { scenario, engine, step_engines: &self.step_engines, protocol: self.protocol };
+        let secrets = self.secrets();
+        Run { outcome: facts::outcome(&case, &steps, &secrets, focus), steps }
+    }
+
     /// The engine that runs a step.
     pub fn engine_of<'a>(&'a self, step: &Step, default: &'a Engine) -> &'a Engine {
         self.step_engines.of(step, default)
     }
+}
+
+/// Whether the provider has no remote system, so that its objects exist only in a state.
+pub fn is_self_contained(provider: &ProviderAddress) -> bool {
+    provider.host.is_none()
+        && provider.namespace == "hashicorp"
+        && ["null", "random", "time", "tls"].contains(&&*provider.name)
+}
+
+fn calls(scenario: &Scenario, functions: &[&str]) -> bool {
+    // What a template calls is not known.
+    let mut called = scenario.surveys().flat_map(|survey| &survey.functions);
+    called.any(|name| functions.contains(&name.as_str()) || name == "templatefile")
+}
+
+fn has_time_provider(scenario: &Scenario) -> bool {
+    providers_of(scenario, |provider| matches!(provider, Exported::Real(_)))
+        .iter()
+        .any(|provider| provider.name == "time")
 }

@@ -9,7 +9,7 @@ use tfcorner_hcl::scenario::Draft;
 use tfcorner_model::role::{Role, is_template};
 use tfcorner_model::scenario::FILE_NAME;
 use tfcorner_model::source::Source;
-use tfcorner_model::tree::File;
+use tfcorner_model::tree::{File, Tree};
 
 /// Files by path, `scenario.hcl` among them. One without text can only be kept or left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -46,11 +46,24 @@ impl Candidate {
     /// `original` has the files that have no text here.
     pub fn draft(&self, original: &Draft) -> Draft {
         let file = |(path, text): (&String, &Option<Arc<str>>)| {
-            let file = text.as_deref().map(File::new).or_else(|| original.tree.files.get(path).cloned());
-            Some((path.clone(), file.filter(|_| path != FILE_NAME)?))
+            let old = original.tree.files.get(path);
+            let edited = text.as_deref().map(|text| File { mode: old.and_then(|old| old.mode), ..File::new(text) });
+            Some((path.clone(), edited.or_else(|| old.cloned())?))
         };
         let source = original.source.as_ref().zip(self.text(FILE_NAME)).map(|(old, text)| Source::new(&old.name, text));
-        Draft { place: Arc::clone(&original.place), source, tree: self.0.iter().filter_map(file).collect() }
+        let mut tree: Tree = self.0.iter().filter(|(path, _)| *path != FILE_NAME).filter_map(file).collect();
+        // A directory goes with its last file, and a link with what it leads to.
+        let stays = |dir: &str| tree.under(dir).next().is_some() || original.tree.under(dir).next().is_none();
+        let directories = original.tree.directories.iter().filter(|(dir, _)| stays(dir));
+        let links = original.tree.links.iter().filter(|(link, target)| match original.tree.files.contains_key(*link) {
+            true => tree.files.contains_key(*link),
+            false => stays(target),
+        });
+        (tree.directories, tree.links) = (
+            directories.map(|(dir, mode)| (dir.clone(), *mode)).collect(),
+            links.map(|(link, target)| (link.clone(), target.clone())).collect(),
+        );
+        Draft { place: Arc::clone(&original.place), source, tree }
     }
 
     pub fn text(&self, path: &str) -> Option<&str> {

@@ -1,11 +1,8 @@
 //! Which definitions refer to which, so that a candidate is seldom spent on a reference to something that is gone.
-//!
-//! References are found in the text, comments and all. A wrong guess costs a run, and never the result.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use regex::regex;
 use tfcorner_hcl::syntax::{Form, Part, SyntaxTree, parse_file};
 use tfcorner_model::role::Role;
 use tfcorner_model::scenario::FILE_NAME;
@@ -70,7 +67,7 @@ pub struct Dependencies<'a> {
 
 impl<'a> Dependencies<'a> {
     pub fn of(files: &'a [Parsed<'a>]) -> Self {
-        let mut links = Self { files, uses: BTreeMap::new() };
+        let mut dependencies = Self { files, uses: BTreeMap::new() };
         let mut called = BTreeMap::new();
         for (at, file) in files.iter().enumerate() {
             let dir = tree::parent(file.path);
@@ -87,12 +84,16 @@ impl<'a> Dependencies<'a> {
                     _ => None,
                 };
                 if let Some(receiver) = receiver {
-                    links.note(receiver, format!("var.{}", part.name), Use { holder: (at, index), written: None });
+                    dependencies.note(
+                        receiver,
+                        format!("var.{}", part.name),
+                        Use { holder: (at, index), written: None },
+                    );
                 }
             }
         }
-        (0..files.len()).filter(|at| !files[*at].is_scenario()).for_each(|at| links.references(at, &called));
-        links
+        (0..files.len()).filter(|at| !files[*at].is_scenario()).for_each(|at| dependencies.references(at, &called));
+        dependencies
     }
 
     fn note(&mut self, dir: &str, name: String, used: Use) {
@@ -100,24 +101,24 @@ impl<'a> Dependencies<'a> {
     }
 
     fn references(&mut self, at: usize, called: &BTreeMap<(&str, &str), String>) {
-        let mention = regex!(r"([\w-]+\.[\w-]+)(?:(?:\[[^\[\].]*\])?\.([\w-]+))?");
         let file = &self.files[at];
         let dir = tree::parent(file.path);
-        for reference in mention.captures_iter(file.text) {
-            let Some(pair) = reference.get(1) else { continue };
-            let around = std::iter::successors(file.found.at(pair.start()), |index| file.found.parts[*index].parent);
+        for reference in &file.found.references {
+            let [(first, _), (second, end), rest @ ..] = &reference.names[..] else { continue };
+            let (pair, written) = (format!("{first}.{second}"), reference.range.start..*end);
+            let around = std::iter::successors(file.found.at(written.start), |index| file.found.parts[*index].parent);
             let holds = |index: &usize| {
                 let part = &file.found.parts[*index];
                 part.form == Form::Element || file.is_definition(part)
             };
             let Some(holder) = around.into_iter().find(holds).map(|index| (at, index)) else { continue };
-            self.note(dir, pair.as_str().to_owned(), Use { holder, written: Some(pair.range()) });
-            if let Some(third) = reference.get(2).map(|third| third.as_str()) {
+            self.note(dir, pair.clone(), Use { holder, written: Some(written.clone()) });
+            if let Some((third, _)) = rest.first() {
                 let (dir, name) = match called.get(&(dir, pair.as_str())) {
                     Some(module) => (module.as_str(), format!("output.{third}")),
-                    None => (dir, format!("{}.{third}", pair.as_str())),
+                    None => (dir, format!("{pair}.{third}")),
                 };
-                self.note(dir, name, Use { holder, written: Some(pair.range()) });
+                self.note(dir, name, Use { holder, written: Some(written.clone()) });
             }
         }
     }

@@ -10,6 +10,7 @@ use tfcorner_model::tree;
 
 use super::candidate::{Candidate, Cut, Edit};
 use super::dependencies::{Dependencies, Parsed};
+use super::protected::{Protected, unmarks_a_secret};
 
 /// A string this short is left as it is, to be recognised.
 const SHORT: usize = 24;
@@ -70,6 +71,12 @@ impl Pass {
     /// With `keep_values`, no value changes: a command must not run with half of its path.
     pub fn cuts(self, candidate: &Candidate, keep_values: bool) -> Vec<Cut> {
         let files = Parsed::all(candidate);
+        let (protected, mut cuts) = (Protected::of(&files), self.all_cuts(candidate, &files, keep_values));
+        cuts.retain(|cut| protected.allows(cut) && !unmarks_a_secret(&files, cut));
+        cuts
+    }
+
+    fn all_cuts(self, candidate: &Candidate, files: &[Parsed], keep_values: bool) -> Vec<Cut> {
         let definitions = || {
             let all = files.iter().enumerate().flat_map(|(at, file)| {
                 let parts = file.found.parts.iter().enumerate();
@@ -78,18 +85,18 @@ impl Pass {
             all.collect::<Vec<_>>()
         };
         match self {
-            Self::Definitions if keep_values => whole_blocks(&files),
+            Self::Definitions if keep_values => whole_blocks(files),
             _ if keep_values => Vec::new(),
             Self::Directories => {
                 directories(candidate).into_iter().map(|dir| deletion(candidate, Some(dir), "")).collect()
             }
             Self::Files => candidate.0.keys().map(|path| deletion(candidate, None, path)).collect(),
             Self::Definitions => {
-                let links = Dependencies::of(&files);
+                let links = Dependencies::of(files);
                 definitions().into_iter().map(|place| links.removal(place)).collect()
             }
             Self::Inlining => {
-                let links = Dependencies::of(&files);
+                let links = Dependencies::of(files);
                 definitions().into_iter().filter_map(|place| links.inlining(place)).collect()
             }
             Self::Parts(depth) => files.iter().flat_map(|file| parts(file, depth)).collect(),
@@ -201,8 +208,8 @@ fn simplifications(file: &Parsed, term: &Term) -> Vec<Cut> {
     shorter.map(|with| vec![splice(with)]).collect()
 }
 
-/// Takes out the checks that speak of the configuration, which is about to change under them. A block that lists just
-/// one crash or error stays, and with `keep_plain` so does the `expect` that has no selector.
+/// Takes out the checks that speak of the configuration, which is about to change under them. A `known_bug` or a plain
+/// `expect` that lists just one crash or error stays, and with `keep_plain` so does the `expect` that has no selector.
 pub fn stale_checks(candidate: &Candidate, keep_plain: bool) -> Cut {
     let files = Parsed::all(candidate);
     let Some(file) = files.iter().find(|file| file.is_scenario()) else { return Vec::new() };
@@ -210,7 +217,9 @@ pub fn stale_checks(candidate: &Candidate, keep_plain: bool) -> Cut {
     let is_stale = |(index, part): &(usize, &Part)| {
         let inside: Vec<_> = parts[index + 1..].iter().take_while(|inner| inner.depth > 1).collect();
         let checks: Vec<_> = inside.iter().filter(|inner| inner.depth == 2).map(|inner| inner.name.as_str()).collect();
-        let lasts = matches!(checks[..], ["crash" | "error"]) && inside.iter().all(|inner| inner.name != "line");
+        let lasts = matches!(checks[..], ["crash" | "error"] | ["exit_code", "error"])
+            && !part.name.starts_with("expect.")
+            && inside.iter().all(|inner| inner.name != "line");
         let is_branch = matches!(part.name.split('.').next(), Some("expect" | "known_bug"));
         part.depth == 1 && is_branch && !lasts && !(keep_plain && part.name == "expect")
     };

@@ -11,6 +11,8 @@ pub trait Oracle {
 
     /// How many candidates it can try at once.
     fn width(&self) -> usize;
+    /// Whether this file may be changed.
+    fn may_cut(&self, path: &str) -> bool;
     /// Whether each candidate still shows the outcome.
     fn holds(&mut self, candidates: &[Candidate]) -> Result<Vec<bool>, Self::Stop>;
     /// Hears of each new best.
@@ -48,6 +50,9 @@ impl<O: Oracle> Search<'_, O> {
     fn sweep(&mut self, pass: Pass) -> Result<bool, O::Stop> {
         let base = self.best.clone();
         let mut cuts = pass.cuts(&base, self.oracle.must_keep_values(&base));
+        for cut in &mut cuts {
+            cut.retain(|edit| !matches!(edit, Edit::Splice { path, .. } if !self.oracle.may_cut(path)));
+        }
         cuts.retain(|cut| !cut.is_empty() && !self.failed.contains(&self.gist(&base, cut)));
         let size = if pass.is_choice() { 1 } else { cuts.len().max(1) };
         let mut open: VecDeque<&[Cut]> = cuts.chunks(size).collect();
@@ -128,6 +133,10 @@ mod tests {
 
         fn width(&self) -> usize {
             2
+        }
+
+        fn may_cut(&self, _: &str) -> bool {
+            true
         }
 
         fn holds(&mut self, candidates: &[Candidate]) -> Result<Vec<bool>, ()> {

@@ -1,20 +1,15 @@
-//! Takes out of a value what one run made up: ids, the time, and its own directory.
+//! Takes out of a value what one run made up: the ids of its objects, and its own directory.
 //!
 //! A text that merely looks like an id or a time may be the wrong value that we are looking for, so only what this run
-//! is known to have generated is replaced. Values derived from those are found by running again.
+//! is known to have generated is replaced. Times, UUIDs and derived values are found by running again.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
-use std::time::SystemTime;
 
 use regex::{Captures, Regex, regex};
 use tfcorner_model::address;
 use tfcorner_model::observation::{Observation, Plan};
-use tfcorner_model::role::is_template;
-use tfcorner_model::scenario::Scenario;
 use tfcorner_proto::value::Value;
 
-const UUID: &str = "[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}";
 /// The lengths of a UUID, and of the digits that our providers invent.
 const ID_LENGTHS: [usize; 2] = [36, 12];
 
@@ -41,27 +36,15 @@ pub struct Noise {
     ids: HashSet<String>,
     /// Digests and parts of ids that identical instances may have swapped.
     derived: HashSet<String>,
-    patterns: Vec<(Regex, &'static str)>,
+    directory: Regex,
 }
 
 impl Noise {
     /// What these steps of one run made up. Their working directories lay in `temp_dir`.
-    pub fn of<'a>(scenario: &Scenario, temp_dir: &str, steps: impl Iterator<Item = &'a Observation>) -> Self {
-        let compiled = |pattern: String| Regex::new(&pattern).expect("the pattern is valid");
-        let directory = compiled(format!("(?:{})?/tfcorner-[[:alnum:]]{{6}}(?:/work)?", regex::escape(temp_dir)));
-        let this_year = || {
-            compiled(format!("{}[0-9:/. T_-]*[0-9]Z?", &humantime::format_rfc3339(SystemTime::now()).to_string()[..4]))
-        };
-        let templates = scenario.tree.files.iter().filter(|(path, _)| is_template(path));
-        let templates: Vec<_> = templates.filter_map(|(_, file)| file.text()).collect();
-        let calls = |call: &str| {
-            scenario.surveys().any(|survey| survey.functions.contains(call))
-                || templates.iter().any(|text| text.contains(&format!("{call}(")))
-        };
-        let mut patterns = vec![(directory, "<scenario>")];
-        patterns.extend((calls("timestamp") || calls("plantimestamp")).then(|| (this_year(), "<time>")));
-        patterns.extend(calls("uuid").then(|| (compiled(UUID.to_owned()), "<id>")));
-        let mut noise = Self { ids: HashSet::new(), derived: HashSet::new(), patterns };
+    pub fn of<'a>(temp_dir: &str, steps: impl Iterator<Item = &'a Observation>) -> Self {
+        let pattern = format!("(?:{})?/tfcorner-[[:alnum:]]{{6}}(?:/work)?", regex::escape(temp_dir));
+        let directory = Regex::new(&pattern).expect("the pattern is valid");
+        let mut noise = Self { ids: HashSet::new(), derived: HashSet::new(), directory };
         steps.for_each(|seen| noise.learn(seen));
         noise
     }
@@ -104,12 +87,7 @@ impl Noise {
             let word = |word: &Captures| if self.derived.contains(&word[0]) { "<id>" } else { &word[0] }.to_owned();
             text = hex().replace_all(&text, word).into_owned();
         }
-        for (pattern, word) in &self.patterns {
-            if let Cow::Owned(replaced) = pattern.replace_all(&text, *word) {
-                text = replaced;
-            }
-        }
-        text
+        self.directory.replace_all(&text, "<scenario>").into_owned()
     }
 
     /// `digits` is ASCII.

@@ -1,12 +1,12 @@
 //! Decides what each snippet is: configuration, values, another file, or something to leave out.
 
-use std::collections::BTreeSet;
-
 use regex::regex;
 use tfcorner_hcl::syntax::{Block, Form, parse_file};
 use tfcorner_model::role::Role;
 
-use super::snippets::{Section, Snippet, header, loose_block};
+use super::mend::mend;
+use super::snippets::{Section, Snippet, header};
+use crate::triage::configuration::blocks_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -14,7 +14,26 @@ pub enum Kind {
     Values,
     /// A template or a data file, which is kept only if the configuration mentions it.
     Other,
+    /// A state file.
+    State,
 }
+
+/// What may stand at the top of JSON configuration.
+const JSON_KEYS: [&str; 13] = [
+    "//",
+    "terraform",
+    "provider",
+    "variable",
+    "locals",
+    "resource",
+    "data",
+    "ephemeral",
+    "module",
+    "output",
+    "import",
+    "moved",
+    "removed",
+];
 
 /// A snippet that may become a file, or part of one.
 pub struct Piece {
@@ -34,12 +53,18 @@ impl Piece {
         );
         let role = snippet.name.as_deref().map(Role::of);
         let syntax = if snippet.text.starts_with('{') { "a.json" } else { "a.tf" };
-        let mut outline = parse_file(syntax, &snippet.text).map(|file| file.root);
+        let mut outline = blocks_of(syntax, &snippet.text);
         let is_hcl = ["", "hcl", "terraform", "tf", "tofu", "opentofu", "hcl-terraform"].contains(&&*snippet.language);
         let only_values = outline.as_ref().is_some_and(|file| file.blocks.is_empty() && !file.attributes.is_empty());
-        let is_test = outline.as_ref().is_some_and(|file| file.children("run").next().is_some());
+        let is_test = regex!(r#"(?m)^(?:(?:run|mock_provider) +"?[\w-]+"?|override_\w+) *\{"#).is_match(&snippet.text);
         let has_blocks = header().is_match(&snippet.text)
             || outline.as_ref().is_some_and(|file| !file.blocks.is_empty() && role.is_some());
+        let json_keys = match serde_json::from_str(&snippet.text) {
+            Ok(serde_json::Value::Object(keys)) => keys,
+            _ => serde_json::Map::new(),
+        };
+        let is_state = json_keys.contains_key("lineage") && json_keys.contains_key("resources");
+        let is_json_configuration = !json_keys.is_empty() && json_keys.keys().all(|key| JSON_KEYS.contains(&&**key));
         let looks_printed = outline.is_none() && printed.is_match(&snippet.text);
         let kind = match role {
             _ if is_test => {
@@ -47,6 +72,8 @@ impl Piece {
                     snippet.name.filter(|_| role == Some(Some(Role::Test))).or(Some("main.tftest.hcl".to_owned()));
                 Kind::Configuration
             }
+            _ if is_state => Kind::State,
+            _ if is_json_configuration => Kind::Configuration,
             Some(None) if !has_blocks && !looks_printed => Kind::Other,
             _ if has_blocks && (syntax == "a.tf" || role.is_some()) => Kind::Configuration,
             _ if looks_printed || snippet.section == Section::Version => return Err("output"),
@@ -67,7 +94,7 @@ impl Piece {
         let fits = |name: &String| match (kind, Role::of(name)) {
             (Kind::Values, role) => role == Some(Role::Variables),
             (Kind::Configuration, role) => role.is_some_and(|role| role != Role::Variables),
-            (Kind::Other, _) => true,
+            (Kind::Other | Kind::State, _) => true,
         };
         snippet.name = snippet
             .name
@@ -85,12 +112,17 @@ impl Piece {
     /// Takes out the values that stand among its blocks, as a piece of their own.
     pub fn split_values(&mut self) -> Option<Self> {
         let Snippet { text, .. } = &self.snippet;
-        let is_native = self.kind == Kind::Configuration && !text.starts_with('{');
-        let parts = parse_file("a.tf", text).filter(|_| is_native)?.parts;
+        if self.kind != Kind::Configuration || self.is_json() {
+            return None;
+        }
+        let parts = parse_file("a.tf", text)?.parts;
         let loose: Vec<_> = parts.iter().filter(|part| part.depth == 0 && part.form == Form::Attribute).collect();
         let values = loose.iter().map(|part| format!("{}\n", text[part.range.clone()].trim_end())).collect();
         let values = Self::of(Snippet { text: values, name: None, ..self.snippet.clone() }).ok()?;
-        loose.iter().rev().for_each(|part| self.snippet.text.replace_range(part.range.clone(), ""));
+        for part in loose.iter().rev() {
+            self.snippet.text.replace_range(part.range.clone(), "");
+        }
+        self.outline = blocks_of("a.tf", &self.snippet.text);
         self.remarks.push("the values that stood among its blocks were taken out");
         Some(values)
     }
@@ -99,59 +131,13 @@ impl Piece {
         self.outline.iter().flat_map(move |file| file.children(kind))
     }
 
-    /// The names that it defines, of which a module may have each once.
-    pub fn definitions(&self) -> BTreeSet<String> {
-        let Some(file) = &self.outline else { return BTreeSet::new() };
-        let named = file.blocks.iter().filter(|block| !block.labels.is_empty()).map(|block| {
-            let alias = block.value("alias").and_then(|alias| alias.as_str()).map(|alias| format!(".{alias}"));
-            format!("{} \"{}\"{}", block.kind, block.labels.join("\" \""), alias.unwrap_or_default())
-        });
-        let locals =
-            file.children("locals").flat_map(|block| block.attributes.keys()).map(|name| format!("local.{name}"));
-        let settings = file.children("terraform").flat_map(|block| &block.blocks).map(|block| block.kind.clone());
-        let values = file.attributes.keys().filter(|_| self.kind == Kind::Values).cloned();
-        named.chain(locals).chain(settings).chain(values).collect()
+    pub fn is_json(&self) -> bool {
+        self.snippet.text.starts_with('{')
     }
-}
 
-/// Undoes what writing a report does to configuration, as far as it takes to parse. If that fails, the text stays as it
-/// was: its syntax may be the bug.
-fn mend(text: &mut String) -> (Option<Block>, Vec<&'static str>) {
-    type Mend = fn(&str) -> String;
-    let mends: [(&str, Mend); 3] = [
-        ("its curly quotes were made straight", |text| text.replace(['“', '”'], "\"")),
-        ("the lines that stand for something left out were made comments", |text| {
-            let ellipsis = regex!(r"(?m)^([ \t]*)([(\[<]?(?:\.\.\.|…).*|<(?i:snip|redacted|omitted)>)$");
-            ellipsis.replace_all(text, "$1# $2").into_owned()
-        }),
-        ("what stood between its blocks was left out", only_blocks),
-    ];
-    let (mut mended, mut remarks) = (text.clone(), Vec::new());
-    for (remark, change) in mends {
-        let changed = change(&mended);
-        if changed != mended && !changed.is_empty() {
-            remarks.push(remark);
-            mended = changed;
-            if let Some(outline) = parse_file("a.tf", &mended) {
-                *text = mended;
-                return (Some(outline.root), remarks);
-            }
-        }
+    /// The words before it and its first comment, in lower case.
+    pub fn label(&self) -> String {
+        let comment = self.snippet.text.lines().next().filter(|line| line.starts_with(['#', '/']));
+        format!("{} {}", self.snippet.lead, comment.unwrap_or_default()).to_lowercase()
     }
-    (None, vec!["it does not parse, and was written as it stands"])
-}
-
-/// Empty if a block never closes.
-fn only_blocks(text: &str) -> String {
-    let lines: Vec<_> = text.split_inclusive('\n').collect();
-    let (mut blocks, mut at) = (Vec::new(), 0);
-    while at < lines.len() {
-        let length = loose_block(&lines[at..]);
-        if length.is_none() && header().is_match(lines[at]) {
-            return String::new();
-        }
-        blocks.extend(length.map(|length| lines[at..at + length].concat()));
-        at += length.unwrap_or(1);
-    }
-    blocks.join("\n")
 }

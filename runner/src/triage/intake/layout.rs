@@ -1,27 +1,14 @@
 //! Gives each piece of a report its path, so that modules lie where they are called.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use tfcorner_hcl::syntax::Block;
 use tfcorner_model::role::Role;
 use tfcorner_model::tree;
 
-use super::classify::{Kind, Piece};
-use super::snippets::Section;
+use super::classify::Piece;
 
-const META_ARGUMENTS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
-
-#[derive(Default)]
-pub struct Layout {
-    pub files: BTreeMap<String, String>,
-    /// The directory of the root module.
-    pub root: String,
-    /// With the line of the report that each is about.
-    pub left_out: Vec<(usize, String)>,
-    pub changed: Vec<(usize, String)>,
-    /// By directory; for values, by file.
-    defined: BTreeMap<String, BTreeSet<String>>,
-}
+pub const META_ARGUMENTS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
 
 /// A call of a local module.
 struct Call<'a> {
@@ -38,7 +25,7 @@ impl Call<'_> {
 }
 
 /// A path that stays inside the directory and is hidden from no one. Of any other, only the file's own name is kept.
-fn safe(name: &str) -> String {
+pub fn safe(name: &str) -> String {
     let name = name.replace('\\', "/");
     let parts: Vec<_> = name.split('/').filter(|part| *part != ".").collect();
     let Some((file, dirs)) = parts.split_last() else { return name };
@@ -53,82 +40,8 @@ fn is_reserved(dir: &str) -> bool {
     dir.contains('.') && dir.rsplit('.').next().is_some_and(|end| end.starts_with(char::is_alphabetic))
 }
 
-impl Layout {
-    pub fn of(pieces: &[Piece]) -> Self {
-        let mut layout = Self::default();
-        let is_aside = |piece: &Piece| {
-            piece.snippet.name.is_none() && matches!(piece.snippet.section, Section::Aside | Section::Output)
-        };
-        let has_better = pieces.iter().any(|piece| piece.kind == Kind::Configuration && !is_aside(piece));
-        let (asides, pieces): (Vec<_>, Vec<_>) = pieces.iter().partition(|piece| has_better && is_aside(piece));
-        for piece in asides {
-            layout.leave(piece, "code outside the configuration's section");
-        }
-        let (config, rest): (Vec<_>, Vec<_>) = pieces.into_iter().partition(|piece| piece.kind == Kind::Configuration);
-        let (paths, root) = paths(&config);
-        layout.root = root;
-        config.iter().zip(paths).for_each(|(piece, path)| layout.add(piece, path));
-        for piece in rest {
-            layout.add_other(piece, &config);
-        }
-        layout
-    }
-
-    fn leave(&mut self, piece: &Piece, why: impl Into<String>) {
-        self.left_out.push((piece.snippet.line, why.into()));
-    }
-
-    fn add(&mut self, piece: &Piece, path: String) {
-        let is_module = matches!(Role::of(&path), Some(Role::Module | Role::Stack)) && !path.contains("override");
-        let scope = if is_module { tree::join(tree::parent(&path), "") } else { path.clone() };
-        let (defined, own) = (self.defined.entry(scope).or_default(), piece.definitions());
-        if let Some(again) = own.intersection(defined).next().cloned() {
-            return self.leave(piece, format!("another version of `{again}`"));
-        } else if self.files.contains_key(&path)
-            && (piece.outline.is_none() || piece.kind == Kind::Other || path.ends_with(".json"))
-        {
-            return self.leave(piece, format!("more text for `{path}` that does not fit with the first"));
-        }
-        defined.extend(own);
-        let Piece { snippet, remarks, .. } = piece;
-        let named = snippet.name.as_ref().filter(|name| name.trim_start_matches("./") != path);
-        let renamed = named.map(|name| format!("`{name}` was written as `{path}`"));
-        let remarks = remarks.iter().map(|remark| format!("`{path}`: {remark}"));
-        self.changed.extend(renamed.into_iter().chain(remarks).map(|words| (snippet.line, words)));
-        let text = self.files.entry(path).or_default();
-        text.extend([if text.is_empty() { "" } else { "\n" }, &snippet.text]);
-    }
-
-    fn add_other(&mut self, piece: &Piece, config: &[&Piece]) {
-        let name = piece.snippet.name.as_deref().map(safe);
-        let file = name.as_deref().map_or("terraform.tfvars", |name| name.rsplit('/').next().unwrap_or(name));
-        if piece.kind == Kind::Other {
-            let user =
-                self.files.iter().find(|(_, text)| text.contains(file)).map(|(path, _)| tree::parent(path).to_owned());
-            return match user.zip(name.as_deref()) {
-                Some((dir, name)) if !name.starts_with(&dir) => self.add(piece, tree::join(&dir, name)),
-                Some((_, name)) => self.add(piece, name.to_owned()),
-                None => self.leave(piece, format!("`{file}`, which the configuration does not mention")),
-            };
-        }
-        let declared: BTreeSet<_> =
-            config.iter().flat_map(|piece| piece.blocks("variable")).map(|block| block.label(0)).collect();
-        if name.is_none() && !piece.definitions().iter().all(|key| declared.contains(key.as_str())) {
-            return self.leave(piece, "a fragment with no block around it");
-        }
-        // Any other name would need `-var-file`.
-        let loads = file.starts_with("terraform.tfvars") || file.contains(".auto.tfvars");
-        let file = if loads { file.to_owned() } else { file.replacen(".tfvars", ".auto.tfvars", 1) };
-        let all = self.defined.entry(".tfvars".to_owned()).or_default();
-        match piece.definitions().into_iter().find(|key| !all.insert(key.clone())) {
-            Some(again) => self.leave(piece, format!("another value for `{again}`")),
-            None => self.add(piece, tree::join(&self.root, &file)),
-        }
-    }
-}
-
 /// The path of each piece of configuration, and the root's directory.
-fn paths(pieces: &[&Piece]) -> (Vec<String>, String) {
+pub fn paths(pieces: &[&Piece]) -> (Vec<String>, String) {
     let mut calls = Vec::new();
     for (from, piece) in pieces.iter().enumerate() {
         for block in ["module", "component", "stack"].into_iter().flat_map(|kind| piece.blocks(kind)) {
@@ -157,7 +70,9 @@ fn paths(pieces: &[&Piece]) -> (Vec<String>, String) {
         };
         callers.push(caller);
     }
-    let first = (0..pieces.len()).filter(|at| callers[*at].is_none()).min_by_key(|at| !given(*at).is_empty());
+    let is_test = |at: usize| names[at].as_deref().and_then(Role::of) == Some(Role::Test);
+    let uncalled = (0..pieces.len()).filter(|at| callers[*at].is_none() && !is_test(*at));
+    let first = uncalled.min_by_key(|at| !given(*at).is_empty());
     let named_root = first.map_or("", given);
     // A root that reaches up for its modules needs room above it.
     let of_root = calls.iter().filter(|call| callers[call.from].is_none());
@@ -174,14 +89,29 @@ fn paths(pieces: &[&Piece]) -> (Vec<String>, String) {
     let dir = |at: usize| {
         let chain: Vec<_> = std::iter::successors(callers[at], |call| callers[call.from]).take(pieces.len()).collect();
         let top = given(chain.last().map_or(at, |call| call.from));
-        let start = if top == named_root { root.clone() } else { top.to_owned() };
+        let below_root = top.strip_prefix(named_root).and_then(|rest| rest.strip_prefix('/'));
+        let start = match below_root {
+            _ if top == named_root || (is_test(at) && top.is_empty()) => root.clone(),
+            // Engines look for tests beside the root module and in its `tests`.
+            _ if is_test(at) => tree::join(&root, "tests"),
+            Some(rest) => tree::join(&root, rest),
+            None => top.to_owned(),
+        };
         let dir = chain.iter().rev().try_fold(start, |dir, call| tree::resolve(&dir, call.source));
         tree::parent(&safe(&tree::join(&dir.unwrap_or_else(|| given(at).to_owned()), "x"))).to_owned()
     };
     let path = |at: usize| {
         let is_stack =
             ["component", "stack", "required_providers"].iter().any(|kind| pieces[at].blocks(kind).next().is_some());
-        let usual = if is_stack { "main.tfcomponent.hcl" } else { "main.tf" };
+        let usual = if is_stack {
+            "main.tfcomponent.hcl"
+        } else if pieces[at].is_json() {
+            "main.tf.json"
+        } else if pieces[at].blocks("list").next().is_some() {
+            "main.tfquery.hcl"
+        } else {
+            "main.tf"
+        };
         tree::join(&dir(at), names[at].as_deref().and_then(|name| name.rsplit('/').next()).unwrap_or(usual))
     };
     ((0..pieces.len()).map(path).collect(), root)
@@ -195,10 +125,10 @@ fn caller<'a>(
     earlier: &[Option<&'a Call<'a>>],
 ) -> Option<&'a Call<'a>> {
     let piece = pieces[at];
-    let comment = piece.snippet.text.lines().next().filter(|line| line.starts_with(['#', '/']));
-    let lead = format!("{} {}", piece.snippet.lead, comment.unwrap_or_default()).to_lowercase();
+    let lead = piece.label();
+    let is_test = piece.snippet.name.as_deref().and_then(Role::of) == Some(Role::Test);
     let said = |word: &str| lead.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|own| own == word);
-    if ["root", "parent", "calling", "caller"].into_iter().any(said) {
+    if is_test || ["root", "parent", "calling", "caller"].into_iter().any(said) {
         return None;
     }
     let declared: BTreeSet<_> = piece.blocks("variable").map(|block| block.label(0)).collect();
@@ -222,6 +152,8 @@ fn caller<'a>(
         .iter()
         .rev()
         .copied()
+        // A piece that makes the same call is another version of the caller.
+        .filter(|call| piece.blocks("module").all(|own| own.value("source") != call.block.value("source")))
         .filter(|call| call.from != at && earlier.get(call.from).copied().flatten().is_none_or(|up| up.from != at));
     others
         .map(|call| (score(call), call))

@@ -10,8 +10,9 @@ const FILE: &str = r"[\w@./\\:~-]*[\w-]\.(?:tf|tofu|tfvars|tf(?:test|component|s
 /// The first line of a top-level block.
 pub fn header() -> &'static Regex {
     const LABEL: &str = r#"(?:[ \t]*["“][^"”\n]*["”]|[ \t]+[\w-]+)"#;
-    const BARE: &str = "terraform|locals|import|moved|removed|required_providers";
-    const NAMED: &str = "variable|output|module|provider|check|component|stack";
+    const BARE: &str =
+        "terraform|locals|import|moved|removed|required_providers|module|override_(?:module|resource|data)";
+    const NAMED: &str = "variable|output|module|provider|check|component|stack|run|mock_provider";
     const TYPED: &str = "resource|data|ephemeral|action|list";
     composed!(r"(?m)^[ \t]*(?:{BARE}|(?:{NAMED}){LABEL}{{1,2}}|(?:{TYPED}){LABEL}{{2}})[ \t]*\{{")
 }
@@ -31,11 +32,14 @@ pub enum Section {
 impl Section {
     fn of(heading: &str) -> Option<Self> {
         let table = [
-            (Self::Aside, "expected|workaround|proposal|proposed|attempted|solution|additional|references|should"),
+            (
+                Self::Aside,
+                "community note|expected|workaround|proposal|proposed|attempted|solution|additional|references|should",
+            ),
             (Self::Steps, "steps|how to|to reproduce"),
             (Self::Configuration, "config|code|files|reproduc|example|problem|use case|use-case"),
             (Self::Version, "version|environment"),
-            (Self::Output, "actual|output|debug|crash|panic|error|log|happen"),
+            (Self::Output, "actual|current behav|output|debug|crash|panic|error|log|happen"),
         ];
         let heading = heading.to_lowercase();
         table
@@ -51,7 +55,7 @@ pub struct Snippet {
     pub line: usize,
     pub section: Section,
     pub name: Option<String>,
-    /// The last words before it.
+    /// The last words before it, with their heading if no other snippet lies between.
     pub lead: String,
     pub language: String,
     pub text: String,
@@ -62,10 +66,34 @@ pub struct Report {
     pub title: Option<String>,
     pub snippets: Vec<Snippet>,
     /// Every line that a reader sees, of prose and of code.
-    pub lines: Vec<(Section, String)>,
+    pub lines: Vec<Line>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// From 1.
+    pub number: usize,
+    pub section: Section,
+    pub form: LineForm,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineForm {
+    Heading,
+    Prose,
+    /// In a fence.
+    Code,
 }
 
 impl Report {
+    /// The text of the wanted sections, without their headings.
+    pub fn text(&self, wanted: impl Fn(Section) -> bool) -> String {
+        let lines = self.lines.iter().filter(|line| wanted(line.section));
+        let lines = lines.map(|line| if line.form == LineForm::Heading { "" } else { line.text.as_str() });
+        lines.flat_map(|line| [line, "\n"]).collect()
+    }
+
     pub fn read(text: &str) -> Self {
         // Markdown takes a fence that follows one of these tags closely for more HTML.
         let tag = regex!(
@@ -73,17 +101,36 @@ impl Report {
         );
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
         let text = tag.replace_all(&regex!(r"\x1b\[[0-9;]*m").replace_all(&text, ""), "").into_owned();
-        let mut reader =
-            Reader { report: Self::default(), section: Section::Other, name: None, lead: String::new(), line: 1 };
+        let text = with_title_as_heading(&text);
+        let mut reader = Reader {
+            report: Self::default(),
+            section: Section::Other,
+            name: None,
+            heading: String::new(),
+            lead: String::new(),
+            line: 1,
+        };
         let mut done = 0;
         for (range, fence) in fences_and_comments(&text) {
             reader.prose(&text[done.min(range.start)..range.start]);
             let next = reader.line + text[range.clone()].matches('\n').count();
-            fence.into_iter().for_each(|(info, code)| reader.fence(&info, &code));
+            if let Some((info, code)) = fence {
+                reader.fence(&info, &code);
+            }
             (reader.line, done) = (next, range.end);
         }
         reader.prose(&text[done..]);
         reader.report
+    }
+}
+
+/// `gh issue view` opens with fields, of which only the title matters. Every line keeps its number.
+fn with_title_as_heading(text: &str) -> String {
+    match regex!(r"\Atitle:\t(.*)\n((?:[\w-]+:\t.*\n)*)--\n").captures(text) {
+        Some(found) => {
+            format!("# {}\n{}\n{}", &found[1], "\n".repeat(found[2].lines().count()), &text[found[0].len()..])
+        }
+        None => text.to_owned(),
     }
 }
 
@@ -113,46 +160,63 @@ struct Reader {
     section: Section,
     /// The file that the last words named.
     name: Option<String>,
+    /// The last heading, until a snippet follows it.
+    heading: String,
     lead: String,
     line: usize,
 }
 
 impl Reader {
     fn prose(&mut self, text: &str) {
-        let title_line = regex!(r"^ {0,3}(?:(#{1,6}) +(.+)|\*\*([^*]+)\*\*:?\s*$)");
-        let named = composed!(r"({FILE})(?:[^\w.-]|\.?$|\. )");
         let lines: Vec<_> = text.split_inclusive('\n').collect();
         let mut at = 0;
         while let Some(line) = lines.get(at).map(|line| line.trim_end()) {
             let taken = loose_blocks(&lines[at..]);
             if taken > 0 {
                 self.push("", dedented(&lines[at..at + taken].concat()), self.line);
-            } else if !line.trim().is_empty() {
-                let names: Vec<_> = named.captures_iter(line).map(|found| found[1].to_owned()).collect();
-                // An error names a file too, and so does a link.
-                let is_label = names.len() == 1 && !line.contains("://") && !line.contains(" line ");
-                self.name = names.into_iter().next().filter(|_| is_label);
-                line.clone_into(&mut self.lead);
-                if let Some(heading) = title_line.captures(line).filter(|_| self.name.is_none()) {
-                    let words = heading.get(2).or(heading.get(3)).map_or("", |words| words.as_str());
-                    let level = heading.get(1).map_or(7, |marks| marks.len());
-                    if level == 1
-                        && self.report.title.is_none()
-                        && self.report.snippets.is_empty()
-                        && self.section == Section::Other
-                    {
-                        self.report.title = Some(words.to_owned());
-                    } else {
-                        self.section =
-                            Section::of(words).unwrap_or(if level > 3 { self.section } else { Section::Other });
-                    }
-                }
-                self.report.lines.push((self.section, line.to_owned()));
+                self.heading.clear();
+            } else {
+                let form = if line.trim().is_empty() { LineForm::Prose } else { self.words(line) };
+                self.note_line(self.line, form, line);
             }
             let passed = &lines[at..at + taken.max(1)];
             self.line += passed.iter().filter(|line| line.ends_with('\n')).count();
             at += passed.len();
         }
+    }
+
+    /// Takes a file's name, the title or a section from a line of prose.
+    fn words(&mut self, line: &str) -> LineForm {
+        let title_line = regex!(r"^ {0,3}(?:(#{1,6}) +(.+)|\*\*([^*]+)\*\*:?\s*$)");
+        let named = composed!(r"({FILE})(?:[^\w.-]|\.?$|\. )");
+        let names: Vec<_> = named.captures_iter(line).map(|found| found[1].to_owned()).collect();
+        // An error names a file too, and so does a link.
+        let is_label = names.len() == 1 && !line.contains("://") && !line.contains(" line ");
+        let heading = title_line.captures(line);
+        let level = heading.as_ref().and_then(|heading| heading.get(1)).map_or(7, |marks| marks.len());
+        let is_title = level == 1 && self.report.lines.iter().all(|line| line.text.is_empty());
+        let is_remark = line.trim_start_matches(['*', '_']).starts_with('(');
+        if is_label && !is_title {
+            self.name = names.into_iter().next();
+        } else if !is_remark {
+            self.name = None;
+        }
+        line.clone_into(&mut self.lead);
+        let Some(heading) = heading.filter(|_| self.name.is_none()) else { return LineForm::Prose };
+        let words = heading.get(2).or(heading.get(3)).map_or("", |words| words.as_str());
+        self.lead.clear();
+        if is_title && self.report.snippets.is_empty() {
+            self.report.title = Some(words.to_owned());
+        } else {
+            let is_part = level > 3 || regex!(r"(?i)\b(?:before|after|first|second|step \d)\b").is_match(words);
+            self.section = Section::of(words).unwrap_or(if is_part { self.section } else { Section::Other });
+            words.clone_into(&mut self.heading);
+        }
+        LineForm::Heading
+    }
+
+    fn note_line(&mut self, number: usize, form: LineForm, text: &str) {
+        self.report.lines.push(Line { number, section: self.section, form, text: text.to_owned() });
     }
 
     fn fence(&mut self, info: &str, code: &str) {
@@ -162,13 +226,23 @@ impl Reader {
         let opens_module = regex!(
             r"(?i)^(?:#|//)+[ =-]*(?:(?:\w+ ){0,2}(?:root|parent|child|(?:sub)?module)\b[^{=]{0,30}|[\w.-]*/[\w./-]*:?)$"
         );
+        // A comment that may open another version of the same text.
+        let opens_version = regex!(
+            r"(?i)^(?:#|//)+[ =-]*(?:before|after|(?:step|version) ?\d|(?:first|second|initial|new|old) (?:apply|config\w*|version))\b[^{=]{0,40}$"
+        );
         let language = info.split([' ', ':']).next().unwrap_or_default().to_lowercase();
         self.name = named.captures(info).map(|found| found[1].to_owned()).or(self.name.take());
         let (mut text, mut start, mut until) = (String::new(), self.line + 1, None);
         for (line, number) in dedented(code).lines().zip(self.line + 2..) {
-            self.report.lines.push((self.section, line.to_owned()));
-            let marker = marker(line).filter(|_| until.is_none());
-            if marker.is_none() && self.name.is_none() && opens_module.is_match(line) {
+            self.note_line(number - 1, LineForm::Code, line);
+            // A fence that was never closed takes in the opening of the next.
+            if line.starts_with("```") {
+                continue;
+            }
+            let marker = if until.is_none() { marker(line) } else { None };
+            if marker.is_none()
+                && ((self.name.is_none() && opens_module.is_match(line)) || opens_version.is_match(line))
+            {
                 self.push(&language, std::mem::take(&mut text), start);
                 start = number - 1;
                 self.lead.clear();
@@ -183,13 +257,16 @@ impl Reader {
             start = number;
         }
         self.push(&language, text, start);
+        self.note_line(self.line + code.lines().count() + 1, LineForm::Code, "```");
         self.name = None;
+        self.heading.clear();
+        self.lead.clear();
     }
 
     fn push(&mut self, language: &str, text: String, line: usize) {
         let text = text.trim_matches('\n').trim_end().to_owned() + "\n";
         if text.chars().any(char::is_alphanumeric) {
-            let (section, name, lead) = (self.section, self.name.clone(), self.lead.clone());
+            let (section, name, lead) = (self.section, self.name.clone(), format!("{} {}", self.heading, self.lead));
             self.report.snippets.push(Snippet { line, section, name, lead, language: language.to_owned(), text });
         }
     }

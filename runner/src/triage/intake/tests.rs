@@ -14,12 +14,12 @@ fn take(report: &str) -> Intake {
 }
 
 fn files(intake: &Intake) -> Vec<(&str, String)> {
-    let files = intake.files.files.iter().filter(|(path, _)| *path != FILE_NAME);
+    let files = intake.files.0.iter().filter(|(path, _)| *path != FILE_NAME);
     files.map(|(path, file)| (path.as_str(), file.text().unwrap().into_owned())).collect()
 }
 
 fn scenario(intake: &Intake) -> String {
-    intake.files.files[FILE_NAME].text().unwrap().into_owned()
+    intake.files.0[FILE_NAME].text().unwrap().into_owned()
 }
 
 #[test]
@@ -118,7 +118,7 @@ proptest! {
         ], 0..12),
     ) {
         let files = take(&format!("```\n{}", parts.concat())).files;
-        for path in files.files.keys() {
+        for path in files.0.keys() {
             prop_assert!(path.split('/').all(|name| !name.is_empty() && !name.starts_with(['.', '~'])), "{path}");
             prop_assert!(files.under(path).next().is_none(), "{path}");
         }

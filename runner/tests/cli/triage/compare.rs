@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{BUGGY, WRONG_VALUE, on};
-use crate::rig::{OLD_TERRAFORM, Project, Ran, TERRAFORM, TOFU};
+use crate::rig::{OLD_TERRAFORM, Project, Ran, TERRAFORM, TOFU, real_provider};
 
 const JSON: [&str; 2] = ["--json", "results.json"];
 
@@ -141,4 +141,85 @@ fn a_question_that_was_not_answered_does_not_exit_0() {
     );
     on(&project, "compare", &[TOFU], &[]).exits(2).says("refused");
     on(&project, "export", &[], &["--out", "plain"]).exits(2).says("refused");
+}
+
+/// Two builds that give different answers: one engine behind two wrappers that set `var.which`.
+fn two_builds(config: &str, scenario: &str) -> Ran {
+    let config = format!("variable \"which\" {{ default = 0 }}\n{config}");
+    let project = Project::new(&[("main.tf", &config), ("scenario.hcl", scenario)]);
+    let other = project.wrapped_engine("export TF_VAR_which=1");
+    on(&project, "compare", &[TERRAFORM], &["-e", &other, "--expect-same", "--repeat", "1"])
+}
+
+#[test]
+fn a_value_is_generated_only_if_it_is_seen_to_change() {
+    let apply = "apply \"a\" { settles = false }";
+    let constant = "output \"a\" { value = [uuidv5(\"dns\", var.which), uuid()] }";
+    two_builds(constant, apply).exits(1).says("output.a[0]").never_says("output.a[1]");
+    two_builds("output \"a\" { value = [timestamp(), uuid()] }", apply).exits(0).never_says("intermittent");
+}
+
+#[test]
+fn a_type_counts_in_a_plan() {
+    let config = "output \"a\" { value = [tolist([\"x\"]), [\"x\"]][var.which] }";
+    two_builds(config, "plan \"a\" {}").exits(1).says("planned output.a type = list(string)");
+}
+
+#[test]
+fn a_cycle_is_one_outcome_wherever_its_list_starts() {
+    let project = Project::new(&[("main.tf", "locals {\n  a = local.b\n  b = local.c\n  c = local.a\n}\n")]);
+    let ran = on(&project, "compare", &[OLD_TERRAFORM, TOFU], &["--repeat", "5", JSON[0], JSON[1]]);
+    assert_eq!(groups(ran.never_says("(intermittent)")), json!([[OLD_TERRAFORM, TOFU]]));
+}
+
+#[test]
+fn a_shared_error_is_under_every_group_and_each_detail_under_its_own_engine() {
+    let import =
+        "resource \"terraform_data\" \"a\" {}\nimport {\n  to = terraform_data.a\n  id = terraform_data.a.id\n}\n";
+    let ran = on(&Project::new(&[("main.tf", import)]), "compare", &["terraform@1.8.5", TERRAFORM], &["--repeat", "1"]);
+    ran.exits(0).says("on terraform 1.15.5: The import ID cannot reference").says("on terraform 1.8.5: ");
+
+    let config =
+        "output \"a\" { value = [1][var.which + 1] }\noutput \"b\" { value = tonumber([\"1\", \"x\"][var.which]) }";
+    let ran = two_builds(config, "plan \"a\" {}");
+    assert_eq!(ran.exits(1).text.matches("Invalid index").count(), 2, "{}", ran.text);
+}
+
+#[test]
+fn a_provisioner_that_runs_on_one_engine_only_splits() {
+    let config = "resource \"terraform_data\" \"a\" {\n  count = var.which\n  provisioner \"local-exec\" { command = \"true\" }\n}";
+    let ran = two_builds(config, "allow = [\"provisioners\"]\napply \"a\" {}");
+    ran.exits(1).says("terraform_data.a[0] local-exec provisioner runs = 1");
+}
+
+#[test]
+fn the_answer_opens_with_whether_the_known_bug_showed() {
+    let scenario =
+        "plan \"a\" {\n  known_bug \"terraform = 1.2.3\" {\n    error { summary = \"Invalid index\" }\n  }\n}\n";
+    for (value, verdict, opening) in [
+        ("[1][1]", "reproduced", "Reproduced: the reported error shows on terraform 1.15.5."),
+        ("tonumber(\"x\")", "different", "Different: "),
+        ("1", "not_reproduced", "Not reproduced: the reported error did not show on terraform 1.15.5."),
+    ] {
+        let config = format!("output \"a\" {{ value = {value} }}");
+        let project = Project::new(&[("main.tf", &config), ("scenario.hcl", scenario)]);
+        let ran = on(&project, "compare", &[TERRAFORM], &["--repeat", "1", JSON[0], JSON[1]]);
+        assert!(ran.text.starts_with(opening) && ran.json["verdict"] == verdict, "{}", ran.text);
+    }
+}
+
+#[test]
+fn repeats_on_a_real_provider_take_turns() {
+    let Some((_, binary)) = real_provider("local") else { return };
+    let project = Project::new(&[]);
+    let object = project.path("object");
+    project.write(
+        "case/main.tf",
+        format!("resource \"local_file\" \"a\" {{\n  filename = {object:?}\n  content  = \"x\"\n}}\n"),
+    );
+    project.write(
+        "case/scenario.hcl",
+        format!("provider \"hashicorp/local\" {{ binary = {binary:?} }}\napply \"a\" {{}}\n"),
+    );
+    on(&project, "compare", &[TERRAFORM], &["--repeat", "6", "-j", "6"]).exits(0).never_says("intermittent");
 }

@@ -1,8 +1,9 @@
-//! `new`, `compare`, `bisect`, `reduce` and `export`.
+//! `triage`, `new`, `compare`, `bisect`, `reduce` and `export`.
 
 mod compare;
 mod export;
 mod reduce;
+mod verdicts;
 mod walk;
 
 use crate::rig::{Project, Ran, engine};

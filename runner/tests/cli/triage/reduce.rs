@@ -96,3 +96,46 @@ fn it_refuses_to_overwrite_or_to_keep_nothing() {
     on(&project, "reduce", &[TERRAFORM], &OUT).exits(2).says("no symptom");
     assert!(!project.path("small").exists());
 }
+
+#[test]
+fn an_assertion_is_left_alone_and_the_lack_of_a_control_is_told() {
+    let assertion =
+        "  assert {\n    condition     = terraform_data.a.input == \"x\"\n    error_message = \"it is not x\"\n  }\n";
+    let project = Project::new(&[
+        ("main.tf", "resource \"terraform_data\" \"a\" { input = \"y\" }\n"),
+        ("main.tftest.hcl", &format!("run \"check\" {{\n{assertion}}}\n")),
+        ("scenario.hcl", "requires = \"terraform >= 1.15\"\ncommand \"test\" { args = [\"test\"] }"),
+    ]);
+    on(&project, "reduce", &[TERRAFORM], &OUT).exits(0).says("with no control");
+    assert!(project.read("small/main.tftest.hcl").contains(assertion));
+}
+
+#[test]
+fn a_cached_release_that_is_fine_is_kept_as_a_control() {
+    engine(TERRAFORM);
+    let project = Project::new(&[("main.tf", "output \"a\" { value = [1][can(issensitive(1)) ? 0 : 1] }\n")]);
+    on(&project, "reduce", &["terraform@1.5.7"], &OUT).exits(0).says(", unlike terraform@");
+    assert!(project.read("small/main.tf").contains("issensitive"));
+}
+
+#[test]
+fn a_secret_stays_masked() {
+    let config = "variable \"pw\" { sensitive = true }\nlocals { pin = sensitive(\"q7\") }\n\
+                  resource \"corner_custom\" \"c\" { address = \"${var.pw}${local.pin}\" }\n";
+    let project = Project::new(&[("main.tf", config), ("terraform.tfvars", "pw = \"marzipan-fox\"\n")]);
+    on(&project, "reduce", &[TERRAFORM], &OUT).exits(0);
+    let mut compare = project.command(&["compare", "small", "--repeat", "1", "--markdown", "comment.md", "-e"]);
+    project.finish(compare.arg(engine(TERRAFORM).path)).exits(0);
+    let comment = project.read("comment.md");
+    assert!(!comment.contains("marzipan") && !comment.contains("q7"), "{comment}");
+}
+
+#[test]
+fn a_link_to_a_module_is_kept() {
+    let call = "module \"m\" { source = \"./linked\" }\n";
+    let project = Project::new(&[("main.tf", call), ("real/main.tf", "output \"a\" { value = log(-1, 2) }\n")]);
+    std::os::unix::fs::symlink("real", project.path("case/linked")).unwrap();
+    on(&project, "reduce", &[TERRAFORM], &OUT).exits(0);
+    let mut compare = project.command(&["compare", "small", "--repeat", "1", "-e"]);
+    project.finish(compare.arg(engine(TERRAFORM).path)).exits(0).says("a function panicked");
+}

@@ -36,7 +36,7 @@ fn the_manuals_walk_prints_what_it_shows() {
     project.write("report.md", &blocks("markdown")[0]);
     let sessions = format!("\n{}", blocks("console").concat());
     let commands: Vec<_> = sessions.trim_end().split("\n$ ").skip(1).collect();
-    assert!(commands.len() > 5);
+    assert!(commands.len() >= 5);
     for command in commands {
         let (line, shown) = command.split_once('\n').unwrap_or((command, ""));
         let output = shell(&project, line).output().unwrap();

@@ -1,0 +1,111 @@
+//! Small things that reports leave out or leave unquoted, and that no reference points to.
+
+use std::collections::BTreeMap;
+
+use tfcorner_hcl::syntax::{Block, Constant, Expr};
+use tfcorner_model::role::Role;
+use tfcorner_proto::value::Value;
+
+use super::inferred::provider_address;
+use crate::triage::configuration::{Configuration, MADE_UP_MARK, address, expression, with_nested};
+use crate::triage::notes::Notes;
+use crate::triage::uses::{Symbol, Uses};
+
+/// Makes a string of each bare word that stands for a value, as in `vpc_id = xxxxx`.
+pub fn quote_placeholders(configuration: &mut Configuration, symptom: &str, notes: &mut Notes) {
+    let mut splices = Vec::new();
+    for file in configuration.parsed().iter().filter(|file| file.is_module() && !symptom.contains("Invalid reference"))
+    {
+        let has_arguments = |block: &&Block| ["resource", "data", "module", "provider"].contains(&block.kind.as_str());
+        let blocks = file.body.blocks.iter().filter(has_arguments).flat_map(with_nested);
+        for (name, value) in blocks
+            .filter(|it| !["lifecycle", "provisioner", "dynamic"].contains(&&*it.kind))
+            .flat_map(|it| &it.attributes)
+        {
+            if let Expr::Name(word) = expression(value)
+                && name != "provider"
+                && (word.chars().all(|c| !c.is_lowercase()) || word.contains("xx") || word.contains("redacted"))
+            {
+                notes.assume(format!("the placeholder `{word}` was made a string"));
+                splices.push(file.replace(value.at.range.clone(), format!("\"{word}\"")));
+            }
+        }
+    }
+    configuration.splice(splices);
+}
+
+/// Gives a test file with no `run` block one.
+pub fn add_runs(configuration: &mut Configuration, notes: &mut Notes) {
+    for file in configuration.parsed().iter().filter(|file| file.role == Role::Test && !file.is_json()) {
+        if file.body.children("run").next().is_none() {
+            notes.assume(format!("made up: a `run` block in `{}`", file.path));
+            configuration.append(&file.path, &format!("{MADE_UP_MARK}.\nrun \"example\" {{}}\n"));
+        }
+    }
+}
+
+/// Declares the resources that `import` blocks fill and the report leaves out, and the provider aliases that are used.
+pub fn declare_targets(configuration: &mut Configuration, generates: bool, symptom: &str, notes: &mut Notes) {
+    let (uses, files) = (Uses::of(configuration), configuration.parsed());
+    let (root, mut missing) = (configuration.root.clone(), BTreeMap::new());
+    let blocks =
+        || files.iter().filter(|file| file.is_module() && file.dir() == root).flat_map(|file| &file.body.blocks);
+    let is_reported = symptom.contains("import target") || symptom.contains("Import block target");
+    for import in blocks().filter(|block| block.kind == "import" && !generates && !is_reported) {
+        let Some(to) = address(import, "to") else { continue };
+        if let [type_name, name] = to.names()[..]
+            && !uses.is_defined(&Symbol::new(&root, format!("{type_name}.{name}")))
+        {
+            let is_native = |it: &&Constant| !it.at.source.name.ends_with(".json");
+            let for_each = import
+                .attributes
+                .get("for_each")
+                .filter(is_native)
+                .map(|it| format!("\n  for_each = {}\n", it.at.text()));
+            let text = format!("resource \"{type_name}\" \"{name}\" {{{}}}\n", for_each.unwrap_or_default());
+            missing.insert(format!("`{type_name}.{name}`, the target of an import"), text);
+        }
+    }
+    let mut used: Vec<_> = blocks().flat_map(with_nested).filter_map(|block| address(block, "provider")).collect();
+    for passed in blocks().filter_map(|block| block.attributes.get("providers")) {
+        if let Expr::Object(pairs) = expression(passed) {
+            used.extend(pairs.into_iter().map(|(_, value)| value));
+        }
+    }
+    for reference in used.iter().filter(|_| !symptom.to_lowercase().contains("provider configuration")) {
+        if let [name, alias] = reference.names()[..]
+            && !blocks().any(|it| {
+                it.kind == "provider" && it.label(0) == name && it.value("alias").and_then(Value::as_str) == Some(alias)
+            })
+        {
+            missing.insert(
+                format!("the provider configuration `{name}.{alias}`"),
+                format!("provider \"{name}\" {{\n  alias = \"{alias}\"\n}}\n"),
+            );
+        }
+    }
+    for (what, text) in missing {
+        notes.assume(format!("made up: {what}"));
+        configuration.make_up(&root, &text);
+    }
+}
+
+/// The `terraform` block that lets a stub take the providers that its call passes.
+pub fn stub_providers(configuration: &Configuration, dir: &str, call: &Block) -> String {
+    let Some(Expr::Object(passed)) = call.attributes.get("providers").map(expression) else { return String::new() };
+    let mut aliases = BTreeMap::<String, Vec<String>>::new();
+    for (key, _) in &passed {
+        let names = if let Expr::String(text) = key { text.split('.').collect() } else { key.names() };
+        let own = aliases.entry(names.first().copied().unwrap_or_default().to_owned()).or_default();
+        own.extend((names.len() == 2).then(|| names.join(".")));
+    }
+    let files = configuration.parsed();
+    let line = |(name, aliases): (String, Vec<String>)| {
+        let source = provider_address(&files, dir, &name)?;
+        Some(format!("    {name} = {{ source = \"{source}\", configuration_aliases = [{}] }}\n", aliases.join(", ")))
+    };
+    format!(
+        "terraform {{\n  required_providers {{\n{}  }}\n}}\n",
+        aliases.into_iter().filter_map(line).collect::<String>()
+    )
+}

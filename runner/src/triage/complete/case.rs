@@ -1,0 +1,181 @@
+//! A reading with its holes filled and its providers supplied.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tfcorner_model::permission::Permission;
+use tfcorner_model::providers::ProviderAddress;
+use tfcorner_model::tree;
+use tfcorner_proto::value::Value;
+
+use super::additions::{add_runs, declare_targets, quote_placeholders};
+use super::choices::{Choices, Guess, Supply};
+use super::declaration::{self, Behaviour};
+use super::holes::Inventor;
+use super::inferred::Inference;
+use super::{guards, variables};
+use crate::triage::configuration::Configuration;
+use crate::triage::intake::{Intake, Reading};
+use crate::triage::notes::Notes;
+use crate::triage::steps::{Action, Step};
+use crate::triage::symptom::Symptom;
+use crate::triage::uses::{Symbol, Uses};
+
+/// The name of the starting state in a scenario.
+pub(super) const STATE_FILE: &str = "prior.tfstate";
+
+/// What is the same for every case of a report.
+pub struct Context<'a> {
+    pub intake: &'a Intake,
+    pub allowed: &'a [Permission],
+    pub supply: &'a dyn Fn(&ProviderAddress) -> Supply,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Case {
+    pub description: String,
+    pub allowed: Vec<Permission>,
+    pub configurations: Vec<Configuration>,
+    pub steps: Vec<Step>,
+    /// For each step, the values of its variables.
+    pub variables: Vec<BTreeMap<String, Value>>,
+    pub state: Option<String>,
+    /// The `provider` blocks of its scenario.
+    pub providers: Vec<String>,
+    /// The schema files that those name.
+    pub schemas: BTreeMap<String, String>,
+    /// The providers that do not run for real.
+    pub stand_ins: Vec<ProviderAddress>,
+    /// Some provider runs for real, or has its real schema.
+    pub has_real_schema: bool,
+    pub guesses: BTreeMap<Symbol, Guess>,
+    pub notes: Notes,
+}
+
+impl Case {
+    pub fn of(reading: &Reading, choices: &Choices, context: &Context) -> Self {
+        let Context { intake, allowed, .. } = context;
+        let Reading { configurations, steps, state, notes, .. } = reading.clone();
+        let description = intake.title.clone().unwrap_or_else(|| "A bug report.".to_owned());
+        let mut case =
+            Self { description, allowed: allowed.to_vec(), configurations, steps, state, notes, ..Self::default() };
+        let reported = intake.symptom.as_ref().map(Symptom::text).unwrap_or_default();
+        let generates = case.steps.iter().any(|step| match &step.action {
+            Action::Plan(options) | Action::Apply(options) => options.generate,
+            other => other.subcommand() == "query",
+        });
+        let report_defines = |symbol: &Symbol| {
+            let others = intake.readings.iter().flat_map(|reading| reading.configurations.last());
+            others.map(Uses::of).any(|uses| uses.is_defined(symbol))
+        };
+        case.variables = vec![BTreeMap::new(); case.steps.len()];
+        for (at, configuration) in case.configurations.iter_mut().enumerate() {
+            guards::clear(configuration, allowed, &reported, &mut case.notes);
+            quote_placeholders(configuration, &reported, &mut case.notes);
+            add_runs(configuration, &mut case.notes);
+            declare_targets(configuration, generates, &reported, &mut case.notes);
+            let (symptom, notes, guesses) = (intake.symptom.as_ref(), &mut case.notes, &mut case.guesses);
+            let mut inventor = Inventor { choices, symptom, report_defines: &report_defines, notes, guesses };
+            inventor.fill(configuration);
+            let mut given = BTreeSet::new();
+            for (step, values) in
+                case.steps.iter().zip(&mut case.variables).filter(|(step, _)| step.configuration == at)
+            {
+                *values = variables::given(configuration, step, &case.steps);
+                given.extend(values.keys().map(String::as_str));
+            }
+            variables::make_up_values(configuration, &given, &mut inventor);
+        }
+        case.supply_providers(choices, context);
+        case
+    }
+
+    fn supply_providers(&mut self, choices: &Choices, Context { intake, supply, .. }: &Context) {
+        let mut inference = Inference::default();
+        // Twice, since a block of one file may be read in another that comes before it.
+        for configuration in self.configurations.iter().chain(&self.configurations) {
+            inference.add(configuration, choices);
+        }
+        inference.add_state(self.state.as_deref().unwrap_or_default());
+        let behaviour =
+            Behaviour { plan: &intake.plan, symptom: intake.symptom.as_ref(), replaces_all: choices.replaces };
+        let is_ours = |it: &ProviderAddress| {
+            it.is_built_in() || (it.namespace == "hashicorp" && ["corner", "tfcoremock"].contains(&&*it.name))
+        };
+        for (address, used) in inference.providers.iter().filter(|(address, _)| !is_ours(address)) {
+            if self.allowed.contains(&Permission::Provider(address.clone())) {
+                self.notes.assume(format!("`{address}` ran for real"));
+                continue;
+            }
+            let supply = if choices.infers || used.types.is_empty() { Supply::Nothing } else { supply(address) };
+            let other_version = |version: &str| match intake.providers.get(address) {
+                Some(reported) if reported != version => format!(", not the reported {reported}"),
+                _ => String::new(),
+            };
+            self.has_real_schema |= !matches!(supply, Supply::Nothing);
+            match &supply {
+                Supply::Real(version) => {
+                    self.notes.assume(format!("`{address}` ran for real, at {version}{}", other_version(version)));
+                    self.providers.push(declaration::real(address, version));
+                    continue;
+                }
+                Supply::Schema(version, schema) => {
+                    let file = format!("{}-{}.schema.json", address.namespace, address.name);
+                    self.notes.assume(format!(
+                        "a stand-in answered for `{address}`, by the schema of {version}{}",
+                        other_version(version)
+                    ));
+                    self.providers.push(declaration::stand_in(address, &file, schema, used, &behaviour));
+                    self.schemas.insert(file, schema.to_file(&address.in_full()[0]));
+                }
+                Supply::Nothing => {
+                    self.notes.assume(format!(
+                        "a stand-in answered for `{address}`, by a schema inferred from the configuration"
+                    ));
+                    self.providers.push(declaration::inferred(address, used, &behaviour));
+                }
+            }
+            self.stand_ins.push(address.clone());
+            self.guesses.extend(inference.guessed(address).map(|symbol| (symbol.clone(), Guess::Computed)));
+        }
+        if self.may_update_a_stand_in() {
+            self.notes.assume(match choices.replaces {
+                true => "every change to an object of a stand-in was taken to replace it",
+                false => {
+                    "a change to an object of a stand-in was taken to be an update, unless the report shows otherwise"
+                }
+            });
+        }
+    }
+
+    /// Whether it matters which changes force replacement.
+    pub fn may_update_a_stand_in(&self) -> bool {
+        let changes = self.configurations.windows(2).any(|it| it[0] != it[1])
+            || self.state.is_some()
+            || self.variables.windows(2).any(|it| it[0] != it[1]);
+        let replaces = self
+            .steps
+            .iter()
+            .any(|step| matches!(&step.action, Action::Plan(it) | Action::Apply(it) if !it.replace.is_empty()));
+        (changes || replaces) && self.stand_ins.iter().any(|it| !declaration::REPLACING.contains(&it.name.as_str()))
+    }
+
+    /// The directory that holds a configuration, in the scenario's.
+    pub fn dir_of(&self, configuration: usize) -> String {
+        if configuration == 0 { String::new() } else { format!("version_{}", configuration + 1) }
+    }
+
+    /// The files that `scenario.hcl` names, and that are no part of a configuration.
+    pub fn outside_files(&self) -> BTreeMap<String, String> {
+        self.schemas.clone().into_iter().chain(self.state.clone().map(|state| (STATE_FILE.to_owned(), state))).collect()
+    }
+
+    /// Every file but `scenario.hcl`.
+    pub fn files(&self) -> BTreeMap<String, String> {
+        let mut files = self.outside_files();
+        for (at, configuration) in self.configurations.iter().enumerate() {
+            let dir = self.dir_of(at);
+            files.extend(configuration.files.iter().map(|(path, text)| (tree::join(&dir, path), text.clone())));
+        }
+        files
+    }
+}

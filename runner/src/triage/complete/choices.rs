@@ -1,0 +1,51 @@
+//! The guesses that a search can vary.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tfcorner_provider::declared::dump;
+
+use crate::triage::uses::{Filler, Symbol};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Choices {
+    /// For made-up values, where it is not the default.
+    pub fillers: BTreeMap<Symbol, Filler>,
+    /// Any change to an object of a stand-in replaces it.
+    pub replaces: bool,
+    /// Every schema is inferred, even where the real one is at hand.
+    pub infers: bool,
+}
+
+impl Choices {
+    pub fn filler(&self, symbol: &Symbol) -> Filler {
+        self.fillers.get(symbol).copied().unwrap_or_default()
+    }
+
+    #[must_use]
+    pub fn filling<'a>(&self, symbols: impl IntoIterator<Item = &'a Symbol>, filler: Filler) -> Self {
+        let mut choices = self.clone();
+        choices.fillers.extend(symbols.into_iter().map(|symbol| (symbol.clone(), filler)));
+        choices
+    }
+}
+
+/// Where a value that is not from the report comes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Guess {
+    /// A variable, a local, a file or a module's output.
+    Input,
+    /// An attribute that a stand-in computes.
+    Computed,
+}
+
+/// What can be had of a provider.
+#[derive(Clone, Default)]
+pub enum Supply {
+    /// It runs for real, at this version.
+    Real(String),
+    /// The schemas of the types that the report names, from this version.
+    Schema(String, Arc<dump::Provider>),
+    #[default]
+    Nothing,
+}

@@ -1,0 +1,209 @@
+//! Writes the `provider` blocks of a scenario: for a real provider, a stand-in by a real schema, or an inferred one.
+
+use std::collections::BTreeSet;
+
+use tfcorner_hcl::syntax::Expr;
+use tfcorner_model::providers::ProviderAddress;
+use tfcorner_proto::value::Value;
+use tfcorner_provider::declared::dump;
+
+use super::inferred::{Body, InferredProvider, InferredType, type_of};
+use crate::triage::configuration::MADE_UP_MARK;
+use crate::triage::intake::PastedChange;
+use crate::triage::symptom::Symptom;
+use crate::triage::uses::{Filler, Shape};
+
+/// The providers that replace an object on nearly every change.
+pub const REPLACING: [&str; 5] = ["null", "random", "time", "tls", "local"];
+
+/// Attributes that are sensitive in every release of their providers, and that reports often rely on to be.
+const SENSITIVE: [(&str, &[&str]); 8] = [
+    ("random_password", &["result", "bcrypt_hash"]),
+    ("random_bytes", &["base64", "hex"]),
+    ("tls_private_key", &["private_key_pem", "private_key_openssh", "private_key_pem_pkcs8"]),
+    ("local_sensitive_file", &["content", "content_base64"]),
+    ("aws_ssm_parameter", &["value"]),
+    ("aws_secretsmanager_secret_version", &["secret_string", "secret_binary"]),
+    ("azurerm_key_vault_secret", &["value"]),
+    ("google_secret_manager_secret_version", &["secret_data"]),
+];
+
+/// What a report tells of how its providers behave.
+pub struct Behaviour<'a> {
+    pub plan: &'a [PastedChange],
+    pub symptom: Option<&'a Symptom>,
+    pub replaces_all: bool,
+}
+
+impl Behaviour<'_> {
+    fn changes_of<'a>(&'a self, type_name: &'a str) -> impl Iterator<Item = &'a PastedChange> {
+        self.plan.iter().filter(move |change| change.type_name().as_deref() == Some(type_name))
+    }
+
+    fn forces_replacement(&self, type_name: &str, member: &str) -> bool {
+        let is_of_type =
+            |address: &String| Expr::parse(address).is_some_and(|it| it.names().iter().nth_back(1) == Some(&type_name));
+        let is_destroyed = self.symptom.is_some_and(|symptom| symptom.destroyed_in_cycle().iter().any(is_of_type));
+        let forcing: BTreeSet<_> = self.changes_of(type_name).flat_map(|change| &change.forcing).collect();
+        let is_replacing = type_name.split('_').next().is_some_and(|name| REPLACING.contains(&name));
+        self.replaces_all
+            || is_replacing
+            || forcing.contains(&member.to_owned())
+            || (is_destroyed && forcing.is_empty())
+    }
+
+    fn is_sensitive(&self, type_name: &str, name: &str, is_written: bool) -> bool {
+        // A written attribute may be shown as sensitive only because its value is.
+        SENSITIVE.iter().any(|(known, names)| *known == type_name && names.contains(&name))
+            || (!is_written && self.changes_of(type_name).any(|change| change.sensitive.contains(name)))
+    }
+
+    /// Whether a quoted diagnostic shows the attribute to be null, so that the provider does not compute it.
+    fn is_null(&self, type_name: &str, name: &str) -> bool {
+        let mut shown = self.symptom.iter().flat_map(|it| it.diagnostics()).flat_map(|it| &it.values);
+        shown.any(|(reference, value)| {
+            value == "null"
+                && Expr::parse(reference)
+                    .is_some_and(|it| matches!(it.names()[..], [.., own, _, last] if own == type_name && last == name))
+        })
+    }
+}
+
+fn quoted(name: &str) -> Value {
+    Value::from(name)
+}
+
+/// A block with these lines in it, on one line if it can be.
+pub fn block(header: &str, lines: &[String]) -> String {
+    match lines {
+        [] => format!("{header} {{}}"),
+        [only] if !only.contains(['{', '\n']) => format!("{header} {{ {only} }}"),
+        lines => {
+            let indented = lines
+                .iter()
+                .flat_map(|line| line.split('\n'))
+                .map(|line| format!("  {line}").trim_end().to_owned() + "\n");
+            format!("{header} {{\n{}}}", indented.collect::<String>())
+        }
+    }
+}
+
+pub fn real(address: &ProviderAddress, version: &str) -> String {
+    block(&format!("provider \"{address}\""), &[format!("version = {}", quoted(version))])
+}
+
+/// `file` holds `schema`.
+pub fn stand_in(
+    address: &ProviderAddress,
+    file: &str,
+    schema: &dump::Provider,
+    used: &InferredProvider,
+    behaviour: &Behaviour,
+) -> String {
+    let mut lines = vec![format!("stand_in = {}", quoted(file))];
+    for ((_, name), inferred) in used.types.iter().filter(|((kind, _), _)| kind == "resource") {
+        let real = serde_json::to_value(schema.resource_schemas.get(name)).unwrap_or_default();
+        let written = inferred.body.written.keys().chain(inferred.body.blocks.keys());
+        let rule = |member: &String| {
+            let kinds = [("attribute", "attributes"), ("block", "block_types")];
+            let (kind, _) = kinds.into_iter().find(|(_, list)| real["block"][list].get(member).is_some())?;
+            Some(block(&format!("{kind} {}", quoted(member)), &["requires_replace = true".to_owned()]))
+        };
+        let rules: Vec<_> =
+            written.filter(|member| behaviour.forces_replacement(name, member)).filter_map(rule).collect();
+        if !rules.is_empty() {
+            lines.push(block(&format!("resource {}", quoted(name)), &rules));
+        }
+    }
+    block(&format!("provider \"{address}\""), &lines)
+}
+
+pub fn inferred(address: &ProviderAddress, provider: &InferredProvider, behaviour: &Behaviour) -> String {
+    let config = members(&provider.config, None, Filler::default(), behaviour);
+    let mut lines = Vec::from_iter((!config.is_empty()).then(|| block("config", &config)));
+    lines.extend(provider.types.iter().map(|((kind, name), inferred)| declared_type(kind, name, inferred, behaviour)));
+    for (name, result) in &provider.functions {
+        let value = result.value(name, Filler::default());
+        let rest = block("variadic \"arguments\"", &["type = any".to_owned()]);
+        lines.push(block(
+            &format!("function {}", quoted(name)),
+            &[rest, format!("returns = {}", type_of(&value)), format!("result  = {value}")],
+        ));
+    }
+    format!(
+        "{MADE_UP_MARK}: this schema is inferred from the configuration.\n{}",
+        block(&format!("provider \"{address}\""), &lines)
+    )
+}
+
+fn declared_type(kind: &str, name: &str, inferred: &InferredType, behaviour: &Behaviour) -> String {
+    let mut body = inferred.body.clone();
+    for (_, secrets) in SENSITIVE.iter().filter(|(known, _)| *known == name) {
+        for secret in secrets.iter().filter(|secret| !body.written.contains_key(**secret)) {
+            body.computed.entry((*secret).to_owned()).or_insert(Shape::String);
+        }
+    }
+    if name == "random_integer" {
+        body.computed.insert("result".to_owned(), Shape::Number);
+    }
+    for attribute in &inferred.identity {
+        if !body.written.contains_key(attribute) {
+            body.computed.entry(attribute.clone()).or_insert(Shape::String);
+        }
+    }
+    if kind == "resource" {
+        body.computed.remove("id");
+    }
+    let mut lines = members(&body, Some((kind, name)), inferred.filler, behaviour);
+    if !inferred.identity.is_empty() {
+        let attributes: Vec<_> = inferred.identity.iter().map(|it| format!("{} = string", quoted(it))).collect();
+        lines.push(block("identity", &[format!("attributes = {{ {} }}", attributes.join(", "))]));
+    }
+    if !inferred.moves_from.is_empty() {
+        lines.push(format!("moves_from = {}", Value::Tuple(inferred.moves_from.iter().map(|it| quoted(it)).collect())));
+    }
+    block(&format!("{kind} {}", quoted(name)), &lines)
+}
+
+/// `owner` is the kind and name of the type whose own members these are; nested blocks have none.
+fn members(body: &Body, owner: Option<(&str, &str)>, filler: Filler, behaviour: &Behaviour) -> Vec<String> {
+    let (kind, type_name) = owner.unwrap_or_default();
+    let replaces = |name: &str| kind == "resource" && behaviour.forces_replacement(type_name, name);
+    let names: BTreeSet<_> =
+        body.written.keys().chain(body.computed.keys()).filter(|it| !body.blocks.contains_key(*it)).collect();
+    let mut all = Vec::new();
+    for name in names {
+        let written = body.written.get(name);
+        let computed =
+            body.computed.get(name).filter(|_| !behaviour.is_null(type_name, name)).map(|it| it.value(name, filler));
+        let ty = match (written, &computed) {
+            (Some(Shape::Any), _) => "any".to_owned(),
+            (Some(shape), _) => type_of(&shape.value("", Filler::default())),
+            (None, Some(value)) => type_of(value),
+            (None, None) => "string".to_owned(),
+        };
+        // The provider invents a plain string itself, and another for each object.
+        let applied =
+            computed.as_ref().filter(|it| it.as_str() != Some("example") && (ty == "any" || ty == type_of(it)));
+        let is_write_only = kind == "resource" && name.ends_with("_wo") && computed.is_none();
+        let flags = [
+            ("optional", written.is_some() && computed.is_some()),
+            ("computed", computed.is_some()),
+            ("use_state_for_unknown", computed.is_some() && kind == "resource"),
+            ("sensitive", behaviour.is_sensitive(type_name, name, written.is_some())),
+            ("write_only", is_write_only),
+            ("requires_replace", written.is_some() && !is_write_only && replaces(name)),
+        ];
+        let mut lines = vec![format!("type = {ty}")];
+        lines.extend(flags.iter().filter(|(_, is_set)| *is_set).map(|(flag, _)| format!("{flag} = true")));
+        lines.extend(applied.map(|value| format!("applied = {value}")));
+        all.push(block(&format!("attribute {}", quoted(name)), &lines));
+    }
+    for (name, nested) in &body.blocks {
+        let mut lines = Vec::from_iter(nested.is_single.then(|| "nesting = \"single\"".to_owned()));
+        lines.extend(replaces(name).then(|| "requires_replace = true".to_owned()));
+        lines.extend(members(nested, None, filler, behaviour));
+        all.push(block(&format!("block {}", quoted(name)), &lines));
+    }
+    all
+}

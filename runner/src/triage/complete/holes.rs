@@ -1,0 +1,153 @@
+//! Makes up what a configuration refers to and does not define, from how it is used.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tfcorner_hcl::syntax::{Block, Expr};
+use tfcorner_model::role::Role;
+use tfcorner_model::tree;
+use tfcorner_proto::value::Value;
+
+use super::choices::{Choices, Guess};
+use crate::triage::configuration::{Configuration, MADE_UP_FILE, MADE_UP_MARK};
+use crate::triage::notes::{Notes, Omission};
+use crate::triage::symptom::{Quoted, Symptom};
+use crate::triage::uses::{Shape, Symbol, Uses};
+
+/// Makes up values, and keeps account of them.
+pub struct Inventor<'a> {
+    pub choices: &'a Choices,
+    pub symptom: Option<&'a Symptom>,
+    /// Whether any version in the report defines it.
+    pub report_defines: &'a dyn Fn(&Symbol) -> bool,
+    pub notes: &'a mut Notes,
+    pub guesses: &'a mut BTreeMap<Symbol, Guess>,
+}
+
+impl Inventor<'_> {
+    /// The value that a quoted diagnostic shows for it, or else one that fits its uses.
+    pub fn value(&mut self, symbol: &Symbol, shape: &Shape) -> String {
+        let place = if symbol.dir.is_empty() { String::new() } else { format!(" in `{}`", symbol.dir) };
+        let mut shown = self.symptom.iter().flat_map(|it| it.diagnostics()).flat_map(|it| &it.values);
+        let is_constant = |text: &str| {
+            matches!(Expr::parse(text), Some(Expr::Null | Expr::Bool(_) | Expr::Number(_) | Expr::String(_)))
+        };
+        if let Some((_, value)) = shown.find(|(name, value)| *name == symbol.name && is_constant(value)) {
+            self.notes.assume(format!("`{}`{place} is {value}, as the quoted error shows", symbol.name));
+            return value.clone();
+        }
+        let value = shape.value(symbol.name.rsplit('.').next().unwrap_or_default(), self.choices.filler(symbol));
+        self.notes.assume(format!("made up: `{}`{place} = {value}", symbol.name));
+        self.guesses.insert(symbol.clone(), Guess::Input);
+        value.to_string()
+    }
+
+    /// Whether the report is about this very hole, which must then stay open.
+    fn is_reported_missing(&self, symbol: &Symbol) -> bool {
+        let name = symbol.name.rsplit('.').next().unwrap_or_default();
+        let says_so = |it: &Quoted| {
+            it.summary.starts_with("Reference to undeclared") && it.detail.contains(&format!("\"{name}\""))
+        };
+        self.symptom.is_some_and(|it| it.diagnostics().iter().any(says_so)) && !(self.report_defines)(symbol)
+    }
+
+    /// Root variables are only declared: their values depend on the steps.
+    pub fn fill(&mut self, configuration: &mut Configuration) {
+        // A missing module is declared first, and what is asked of its outputs is known only then.
+        for _ in 0..2 {
+            let uses = Uses::of(configuration);
+            let unparsed: BTreeSet<_> =
+                configuration.unparsed().into_iter().map(|it| tree::parent(it).to_owned()).collect();
+            let modules: BTreeSet<_> = configuration.files.keys().map(|it| tree::parent(it).to_owned()).collect();
+            for (symbol, shape) in
+                uses.undefined().filter(|(it, _)| modules.contains(&it.dir) && !unparsed.contains(&it.dir))
+            {
+                if !self.is_reported_missing(symbol) {
+                    self.define(configuration, symbol, shape);
+                }
+            }
+        }
+        self.files(configuration);
+    }
+
+    fn define(&mut self, configuration: &mut Configuration, symbol: &Symbol, shape: &Shape) {
+        let repetition = match shape {
+            Shape::List(length, _) => format!("\n  count = {length}\n"),
+            Shape::Map(..) | Shape::Collection(_) => {
+                let keys = Shape::map(Shape::Any).merged(shape.clone()).value("", Default::default());
+                let keys = keys.entries().into_iter().flat_map(|it| it.keys()).map(|key| Value::from(key.as_str()));
+                format!("\n  for_each = toset({})\n", Value::Tuple(keys.collect()))
+            }
+            _ => String::new(),
+        };
+        let text = match symbol.name.split('.').collect::<Vec<_>>()[..] {
+            ["var", name] if symbol.dir == configuration.root || is_passed(configuration, symbol) => {
+                let is_own = |path: &String| tree::parent(path) == symbol.dir && !path.ends_with(MADE_UP_FILE);
+                if configuration.files.keys().any(is_own) {
+                    self.notes.assume(format!("made up: the declaration of `var.{name}`"));
+                }
+                format!("variable \"{name}\" {{}}\n")
+            }
+            ["var", name] => format!("variable \"{name}\" {{\n  default = {}\n}}\n", self.value(symbol, shape)),
+            ["local", name] => format!("locals {{\n  {name} = {}\n}}\n", self.value(symbol, shape)),
+            ["output", name] => format!("output \"{name}\" {{\n  value = {}\n}}\n", self.value(symbol, shape)),
+            ["module", name] => {
+                self.notes.assume(format!("made up: the module `{name}`, with the outputs that are used"));
+                self.notes.omit(Omission::Module { name: name.to_owned(), is_remote: false });
+                let dir = format!("made_up_modules/{name}");
+                configuration.make_up(&tree::join(&symbol.dir, &dir), "");
+                format!(
+                    "module \"{name}\" {{\n  source = \"./{dir}\"{}}}\n",
+                    if repetition.is_empty() { "\n" } else { &repetition }
+                )
+            }
+            ["data", "terraform_remote_state", _] => return,
+            [kind, type_name, name] => {
+                self.notes.assume(format!("made up: `{}`, with no arguments", symbol.name));
+                format!("{kind} \"{type_name}\" \"{name}\" {{{repetition}}}\n")
+            }
+            [type_name, name] => {
+                self.notes.assume(format!("made up: `{}`, with no arguments", symbol.name));
+                format!("resource \"{type_name}\" \"{name}\" {{{repetition}}}\n")
+            }
+            _ => return,
+        };
+        configuration.make_up(&symbol.dir, &text);
+    }
+
+    fn files(&mut self, configuration: &mut Configuration) {
+        let reported = self.symptom.map(Symptom::text).unwrap_or_default();
+        for (path, (reader, shape)) in Uses::of(configuration).files {
+            let is_plain =
+                path.split('/').all(|name| !name.is_empty() && !name.starts_with(['.', '~']) && name != "scenario.hcl");
+            let overlaps = |other: &String| {
+                [(other, &path), (&path, other)].iter().any(|(a, b)| a == b || a.starts_with(&format!("{b}/")))
+            };
+            if !is_plain
+                || Role::of(&path).is_some()
+                || configuration.files.keys().any(overlaps)
+                || reported.contains("no file exists")
+            {
+                continue;
+            }
+            let text = match shape {
+                Shape::Any | Shape::String if !path.ends_with("json") => format!("{MADE_UP_MARK}.\n"),
+                shape => shape.value(&path, self.choices.filler(&reader)).as_str().unwrap_or("{}").to_owned(),
+            };
+            self.notes.assume(format!("made up: the file `{path}`"));
+            self.guesses.insert(reader, Guess::Input);
+            configuration.files.insert(path, text);
+        }
+    }
+}
+
+/// Whether a call gives this variable of a module its value.
+fn is_passed(configuration: &Configuration, variable: &Symbol) -> bool {
+    configuration.parsed().iter().any(|file| {
+        let is_its_call = |call: &&Block| {
+            let source = call.value("source").and_then(Value::as_str);
+            source.and_then(|source| tree::resolve(file.dir(), source)).as_ref() == Some(&variable.dir)
+        };
+        let mut calls = file.body.children("module").filter(is_its_call);
+        calls.any(|call| call.attributes.keys().any(|name| format!("var.{name}") == variable.name))
+    })
+}

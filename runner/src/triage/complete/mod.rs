@@ -1,0 +1,16 @@
+//! Makes a reading into a case that can run: takes out what is not allowed, makes up what is missing, and supplies
+//! the providers.
+
+mod additions;
+mod case;
+mod choices;
+mod declaration;
+mod guards;
+mod holes;
+mod inferred;
+mod scenario_text;
+mod variables;
+
+pub use case::{Case, Context};
+pub use choices::{Choices, Guess, Supply};
+pub use declaration::block;

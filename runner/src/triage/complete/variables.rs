@@ -1,0 +1,86 @@
+//! The values of the root module's variables in each step.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use tfcorner_hcl::syntax::Block;
+use tfcorner_model::role::Role;
+use tfcorner_model::tree;
+use tfcorner_proto::value::Value;
+
+use super::holes::Inventor;
+use crate::triage::configuration::{Configuration, MADE_UP_MARK, ParsedFile, blocks_of, with_nested};
+use crate::triage::steps::Step;
+use crate::triage::uses::{Symbol, Uses};
+
+const MADE_UP_VALUES: &str = "made_up.auto.tfvars";
+
+fn declared<'a>(files: &'a [ParsedFile], root: &'a str) -> impl Iterator<Item = &'a Block> {
+    files
+        .iter()
+        .filter(move |file| file.is_module() && file.dir() == root)
+        .flat_map(|file| file.body.children("variable"))
+}
+
+/// What the reporter gave a step, as far as the configuration declares it. A value that is given to one step only is
+/// taken to have been typed in for the others.
+pub fn given(configuration: &Configuration, step: &Step, all: &[Step]) -> BTreeMap<String, Value> {
+    let files = configuration.parsed();
+    let of = |step: &Step, block: &Block| {
+        let name = block.label(0);
+        let named = files
+            .iter()
+            .filter(|file| step.var_files.iter().any(|it| file.path == tree::join(&configuration.root, it)));
+        let filed = named.filter_map(|file| file.body.value(name)).next_back().cloned();
+        let typed = step.variables.get(name).and_then(|text| {
+            // As in the engines, only a variable of a collection type takes an expression.
+            match block.attributes.get("type").is_some_and(|ty| ty.at.text().contains('(')) {
+                true => blocks_of("", &format!("x = {text}\n"))?.value("x").cloned(),
+                false => Some(Value::from(text.as_str())),
+            }
+        });
+        typed.or(filed).filter(Value::is_wholly_known)
+    };
+    let value = |block: &Block| {
+        let is_required =
+            !block.attributes.contains_key("default") && !is_loaded(&files, configuration, block.label(0));
+        let elsewhere = || all.iter().filter(|_| is_required).find_map(|other| of(other, block));
+        Some((block.label(0).to_owned(), of(step, block).or_else(elsewhere)?))
+    };
+    declared(&files, &configuration.root).filter_map(value).collect()
+}
+
+/// Whether a file that loads by itself has a value for the variable.
+fn is_loaded(files: &[ParsedFile], configuration: &Configuration, name: &str) -> bool {
+    let loads = |file: &&ParsedFile| file.path.contains(".auto.tfvars") || file.path.contains("terraform.tfvars");
+    files
+        .iter()
+        .filter(|file| file.dir() == configuration.root)
+        .filter(loads)
+        .any(|file| file.body.attributes.contains_key(name))
+}
+
+/// Makes up a value for each required variable that has none. `given` are those that the steps have.
+pub fn make_up_values(configuration: &mut Configuration, given: &BTreeSet<&str>, inventor: &mut Inventor) {
+    let (files, uses) = (configuration.parsed(), Uses::of(configuration));
+    let tests = files.iter().filter(|file| file.role == Role::Test).flat_map(|file| with_nested(&file.body));
+    let in_tests: BTreeSet<_> =
+        tests.filter(|block| block.kind == "variables").flat_map(|block| block.attributes.keys()).collect();
+    let reported = inventor.symptom.map(|symptom| symptom.text()).unwrap_or_default();
+    let mut lines = String::new();
+    for block in declared(&files, &configuration.root).filter(|block| !block.attributes.contains_key("default")) {
+        let name = block.label(0);
+        let is_the_bug = reported.contains("required variable") && reported.contains(&format!("\"{name}\""));
+        if !given.contains(name)
+            && !in_tests.contains(&name.to_owned())
+            && !is_loaded(&files, configuration, name)
+            && !is_the_bug
+        {
+            let symbol = Symbol::new(&configuration.root, format!("var.{name}"));
+            lines += &format!("{name} = {}\n", inventor.value(&symbol, &uses.shape(&symbol)));
+        }
+    }
+    if !lines.is_empty() {
+        let text = format!("{MADE_UP_MARK}: the report gives no values for these.\n{lines}");
+        configuration.files.insert(tree::join(&configuration.root, MADE_UP_VALUES), text);
+    }
+}

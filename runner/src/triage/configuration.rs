@@ -1,0 +1,168 @@
+//! One version of a report's files, held as text and changed by splicing.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use tfcorner_hcl::syntax::{Block, Constant, Expr, parse_file};
+use tfcorner_model::role::Role;
+use tfcorner_model::tree::{self, File, Tree};
+
+/// The file, in each module that needs one, that holds what the report lacks.
+pub const MADE_UP_FILE: &str = "made_up.tf";
+/// Stands beside or above everything that is not from the report.
+pub const MADE_UP_MARK: &str = "# Made up by tfcorner";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Configuration {
+    /// By path.
+    pub files: BTreeMap<String, String>,
+    /// The directory of the root module.
+    pub root: String,
+}
+
+/// A file of configuration or values that parses.
+pub struct ParsedFile {
+    pub path: String,
+    pub role: Role,
+    pub body: Block,
+}
+
+/// New text for a range of a file.
+pub struct Splice {
+    pub path: String,
+    pub range: Range<usize>,
+    pub with: String,
+}
+
+impl Configuration {
+    pub fn parsed(&self) -> Vec<ParsedFile> {
+        let parse = |(path, text): (&String, &String)| {
+            Some(ParsedFile { path: path.clone(), role: Role::of(path)?, body: blocks_of(path, text)? })
+        };
+        self.files.iter().filter_map(parse).collect()
+    }
+
+    /// The paths of the files that an engine would load and that we cannot parse.
+    pub fn unparsed(&self) -> Vec<&str> {
+        let files =
+            self.files.iter().filter(|(path, text)| Role::of(path).is_some() && blocks_of(path, text).is_none());
+        files.map(|(path, _)| path.as_str()).collect()
+    }
+
+    /// Of splices that overlap, only the one that starts first is made.
+    pub fn splice(&mut self, mut splices: Vec<Splice>) {
+        splices.sort_by(|a, b| (&a.path, a.range.start, b.range.end).cmp(&(&b.path, b.range.start, a.range.end)));
+        for same_file in splices.chunk_by(|a, b| a.path == b.path) {
+            let Some(text) = self.files.get_mut(&same_file[0].path) else { continue };
+            let (mut made, mut done) = (String::new(), 0);
+            for Splice { range, with, .. } in same_file {
+                if range.start < done {
+                    continue;
+                }
+                made.extend([&text[done..range.start], with]);
+                done = range.end;
+                // An erasure leaves no empty line, and no second blank one.
+                let kept = made.trim_end_matches([' ', '\t']).len();
+                if with.is_empty() && (kept == 0 || made[..kept].ends_with('\n')) && text[done..].starts_with('\n') {
+                    made.truncate(kept);
+                    let is_after_a_gap = made.is_empty() || made.ends_with("\n\n");
+                    done += if is_after_a_gap && text[done..].starts_with("\n\n") { 2 } else { 1 };
+                }
+            }
+            *text = made + &text[done..];
+        }
+    }
+
+    pub fn append(&mut self, path: &str, more: &str) {
+        let text = self.files.entry(path.to_owned()).or_default();
+        text.truncate(text.trim_end().len());
+        text.extend([if text.is_empty() { "" } else { "\n\n" }, more]);
+    }
+
+    /// Adds blocks that are not from the report to the module in `dir`.
+    pub fn make_up(&mut self, dir: &str, blocks: &str) {
+        let path = tree::join(dir, MADE_UP_FILE);
+        if !self.files.contains_key(&path) {
+            self.append(&path, &format!("{MADE_UP_MARK}: the report does not have this.\n"));
+        }
+        self.append(&path, blocks);
+    }
+}
+
+impl ParsedFile {
+    pub fn dir(&self) -> &str {
+        tree::parent(&self.path)
+    }
+
+    pub fn is_module(&self) -> bool {
+        matches!(self.role, Role::Module | Role::TofuModule | Role::Query)
+    }
+
+    pub fn is_json(&self) -> bool {
+        self.path.ends_with(".json")
+    }
+
+    pub fn replace(&self, range: Range<usize>, with: impl Into<String>) -> Splice {
+        Splice { path: self.path.clone(), range, with: with.into() }
+    }
+
+    /// In JSON the block's key becomes that of a comment.
+    pub fn erase_block(&self, block: &Block) -> Splice {
+        self.replace(block.erasure.0.clone(), if self.is_json() { "\"//\"" } else { "" })
+    }
+
+    /// In JSON the value becomes null, which means the same.
+    pub fn erase_attribute(&self, name: &str, attribute: &Constant) -> Splice {
+        let value = attribute.at.range.clone();
+        if self.is_json() {
+            return self.replace(value, "null");
+        }
+        let key = attribute.at.source.text[..value.start].rfind(name).unwrap_or(value.start);
+        self.replace(key..value.end, "")
+    }
+}
+
+/// The blocks of a file, if it parses.
+pub fn blocks_of(name: &str, text: &str) -> Option<Block> {
+    parse_file(name, text).map(|file| file.root)
+}
+
+pub fn tree_of(files: &BTreeMap<String, String>) -> Tree {
+    files.iter().map(|(path, text)| (path.clone(), File::new(text.as_str()))).collect()
+}
+
+/// The files that are held in memory, with their text.
+pub fn texts_of(tree: &Tree) -> impl Iterator<Item = (&str, String)> {
+    tree.files.iter().filter_map(|(path, file)| Some((path.as_str(), file.text()?.into_owned())))
+}
+
+/// An attribute's value as a tree; null if it cannot be read.
+pub fn expression(attribute: &Constant) -> Expr {
+    let parse = if attribute.at.source.name.ends_with(".json") { Expr::parse_json } else { Expr::parse };
+    parse(attribute.at.text()).unwrap_or(Expr::Null)
+}
+
+/// An attribute that holds an address, such as `to` or `provider`. JSON writes it as a string.
+pub fn address(block: &Block, name: &str) -> Option<Expr> {
+    let attribute = block.attributes.get(name)?;
+    match expression(attribute) {
+        Expr::String(text) if attribute.at.source.name.ends_with(".json") => Expr::parse(&text),
+        other => Some(other),
+    }
+}
+
+/// The name by which a top-level block is referred to, such as `var.a` or `data.t.n`.
+pub fn symbol_of(block: &Block) -> Option<String> {
+    let labels = block.labels.join(".");
+    match block.kind.as_str() {
+        "resource" => Some(labels),
+        "variable" => Some(format!("var.{labels}")),
+        "data" | "ephemeral" | "action" | "list" | "module" | "output" => Some(format!("{}.{labels}", block.kind)),
+        _ => None,
+    }
+}
+
+/// A block and all the blocks in it.
+pub fn with_nested(block: &Block) -> Vec<&Block> {
+    [block].into_iter().chain(block.blocks.iter().flat_map(with_nested)).collect()
+}

@@ -1,0 +1,176 @@
+//! The `known_bug` and `expect` blocks of a triaged scenario: what was measured, or what the report says.
+
+use regex::regex;
+use tfcorner_judge::noise::cycle_members;
+use tfcorner_judge::noise::normalise::unwrapped;
+use tfcorner_model::diagnostic::{Diagnostic, Severity};
+use tfcorner_model::engine::{Product, Release};
+use tfcorner_model::observation::Observation;
+use tfcorner_proto::value::Value;
+
+use super::complete::{Case, block};
+use super::intake::Intake;
+use super::search::{Attempt, Tried};
+use super::steps::Action;
+use super::symptom::{Quoted, Sighting, Symptom};
+use crate::compare::{Panic, RECOVERED};
+
+/// The `attempts` of a step whose bug comes and goes.
+const ATTEMPTS: usize = 20;
+
+/// What a block says of some engines.
+#[derive(Clone, Default, PartialEq)]
+struct Expectation {
+    is_bug: bool,
+    checks: Vec<String>,
+}
+
+/// The keys that every run of a triaged case has in this step. Only the last apply is planned again.
+pub fn while_searching(case: &Case, at: usize) -> Vec<String> {
+    let is_earlier_apply = matches!(case.steps[at].action, Action::Apply(_)) && at + 1 < case.steps.len();
+    Vec::from_iter(is_earlier_apply.then(|| "settles = false".to_owned()))
+}
+
+/// A scenario that says only what the report does.
+pub fn as_reported(case: &Case, intake: &Intake) -> String {
+    case.scenario_text(&|at| {
+        let mut lines = while_searching(case, at);
+        if let Some(symptom) = intake.symptom.as_ref().filter(|_| at + 1 == case.steps.len()) {
+            lines.extend(intake.is_intermittent.then(|| format!("attempts = {ATTEMPTS}")));
+            lines.push(reported_bug(symptom, intake.release.as_ref()));
+        }
+        lines
+    })
+}
+
+/// A scenario that holds on every engine that was tried. `unmeasured` is a symptom on a release that was not.
+pub fn as_measured(case: &Case, tried: &[Tried], unmeasured: Option<(&Symptom, &Release)>) -> String {
+    case.scenario_text(&|at| {
+        let observed = |attempt: &'_ Attempt| attempt.steps().nth(at).cloned();
+        let mut lines = while_searching(case, at);
+        let all = tried.iter().flat_map(|tried| &tried.0).filter_map(observed);
+        if all.filter_map(|seen| seen.replan).any(|plan| !plan.work().is_empty()) {
+            lines.push("settles = false".to_owned());
+        }
+        let shows_here = |tried: &Tried| tried.gravest().sighting.as_ref().is_some_and(|(step, _)| *step == at);
+        if tried.iter().any(|tried| tried.is_intermittent() && shows_here(tried)) {
+            lines.push(format!("attempts = {ATTEMPTS}"));
+        }
+        if let Some((symptom, release)) = unmeasured.filter(|_| at + 1 == case.steps.len()) {
+            lines.push(reported_bug(symptom, Some(release)));
+        }
+        let mut measured = Vec::new();
+        for attempt in tried.iter().map(Tried::gravest) {
+            let sighting = attempt.sighting.as_ref();
+            if let Some(seen) = observed(attempt).filter(|_| sighting.is_none_or(|(step, _)| at <= *step)) {
+                let sighting = sighting.filter(|(step, _)| *step == at).map(|(_, sighting)| sighting);
+                measured
+                    .push((case.steps[at].engine.as_ref().unwrap_or(&attempt.release), expectation(&seen, sighting)));
+            }
+        }
+        measured.dedup_by_key(|(release, _)| *release);
+        lines.extend(blocks(&measured));
+        lines
+    })
+}
+
+fn reported_bug(symptom: &Symptom, release: Option<&Release>) -> String {
+    let checks = match symptom {
+        Symptom::Crash(trace) => vec![crash_check(trace)],
+        Symptom::Diagnostics(all) => all
+            .iter()
+            .map(|Quoted { severity, summary, detail, .. }| diagnostic_check(*severity, summary, detail))
+            .collect(),
+    };
+    let selector = release.map(|it| format!(" \"{} = {}\"", it.product, plain_version(it))).unwrap_or_default();
+    format!("\n# From the report, and not measured.\n{}", block(&format!("known_bug{selector}"), &checks))
+}
+
+fn expectation(seen: &Observation, sighting: Option<&Sighting>) -> Expectation {
+    let sighted: &[Diagnostic] = if let Some(Sighting::Diagnostics(all)) = sighting { all } else { &[] };
+    let mut checks: Vec<_> = seen.crash.iter().map(|crash| crash_check(&crash.message)).collect();
+    checks.extend(seen.timeout.map(|_| "timeout {}".to_owned()));
+    checks.extend(sighted.iter().map(|it| diagnostic_check(it.severity, &it.summary, &it.detail)));
+    checks.extend(
+        seen.errors().filter(|it| !sighted.contains(it)).map(|it| diagnostic_check(it.severity, &it.summary, "")),
+    );
+    checks.sort();
+    checks.dedup();
+    let usual = i32::from(seen.errors().next().is_some());
+    if let Some(code) =
+        seen.command.as_ref().and_then(|it| it.exit_code).filter(|code| *code != usual && seen.crash.is_none())
+    {
+        checks.insert(0, format!("exit_code = {code}"));
+    }
+    Expectation { is_bug: sighting.is_some(), checks }
+}
+
+/// A release that was not run is held to the nearest older one of its product.
+fn blocks(measured: &[(&Release, Expectation)]) -> Vec<String> {
+    let stretches: Vec<_> = measured.chunk_by(|a, b| a.0.product == b.0.product && a.1 == b.1).collect();
+    let mut groups: Vec<(&Expectation, Vec<String>)> = Vec::new();
+    for (at, stretch) in stretches.iter().enumerate().filter(|(_, stretch)| stretch[0].1 != Expectation::default()) {
+        let (first, expectation) = &stretch[0];
+        let neighbour =
+            |at: Option<usize>| Some(stretches.get(at?)?[0].0).filter(|other| other.product == first.product);
+        let lower = neighbour(at.checked_sub(1)).map(|_| format!(" >= {}", plain_version(first)));
+        let upper = neighbour(Some(at + 1)).map(|next| format!(" < {}", plain_version(next)));
+        let selector = format!("{}{}", first.product, lower.into_iter().chain(upper).collect::<Vec<_>>().join(","));
+        match groups.iter_mut().find(|(other, _)| *other == expectation) {
+            Some((_, selectors)) => selectors.push(selector),
+            None => groups.push((expectation, vec![selector])),
+        }
+    }
+    groups.sort_by_key(|(expectation, _)| !expectation.is_bug);
+    let is_for_all = |selectors: &[String]| selectors == Product::ALL.map(Product::name);
+    let needs_default =
+        groups.iter().any(|(it, _)| !it.is_bug) && !groups.iter().any(|(_, selectors)| is_for_all(selectors));
+    let written = groups.iter().map(|(Expectation { is_bug, checks }, selectors)| {
+        let selector = if is_for_all(selectors) { String::new() } else { format!(" \"{}\"", selectors.join(" || ")) };
+        format!("\n{}", block(&format!("{}{selector}", if *is_bug { "known_bug" } else { "expect" }), checks))
+    });
+    written.chain(needs_default.then(|| "\nexpect {}".to_owned())).collect()
+}
+
+/// A selector cannot name a pre-release or a build.
+fn plain_version(Release { version, .. }: &Release) -> String {
+    format!("{}.{}.{}", version.major, version.minor, version.patch)
+}
+
+/// The longest part of a message that is the same in every run and in both products, and that quotes no value.
+fn steady_part(text: &str) -> &str {
+    let unsteady = regex!(r#""(?:[^"\\]|\\.)*"?|\S*[\d/\\(\[{]\S*|Terraform|OpenTofu|\b(?:terraform|tofu)\b"#);
+    unsteady.split(text).map(str::trim).max_by_key(|part| part.len()).unwrap_or_default().trim_matches([':', ',', ' '])
+}
+
+fn containing(text: &str) -> String {
+    format!("containing({})", Value::from(text))
+}
+
+fn crash_check(trace: &str) -> String {
+    let line = Panic::of(trace).line;
+    let message = Some(steady_part(&line)).filter(|part| !part.is_empty());
+    block("crash", &Vec::from_iter(message.map(|part| format!("message = {}", containing(part)))))
+}
+
+fn diagnostic_check(severity: Severity, summary: &str, detail: &str) -> String {
+    let summary = match cycle_members(summary) {
+        Some(members) => {
+            let mut names: Vec<_> =
+                members.iter().filter(|it| !it.contains("provider[")).filter_map(|it| it.split(" (").next()).collect();
+            names.dedup();
+            format!(
+                "all_of({})",
+                ["Cycle"].into_iter().chain(names).take(8).map(containing).collect::<Vec<_>>().join(", ")
+            )
+        }
+        None if steady_part(summary) == summary => Value::from(summary).to_string(),
+        None => containing(steady_part(summary)),
+    };
+    let words = unwrapped(detail.split("\n\n").next().unwrap_or_default());
+    let sentence = words.split(". ").next().unwrap_or_default().trim_end_matches('.');
+    let detail = if Panic::recovered(detail).is_some() { RECOVERED } else { steady_part(sentence) };
+    let mut keys = vec![format!("summary = {summary}")];
+    keys.extend((!detail.is_empty()).then(|| format!("detail  = {}", containing(detail))));
+    block(if severity == Severity::Error { "error" } else { "warning" }, &keys)
+}

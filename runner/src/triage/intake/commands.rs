@@ -1,0 +1,229 @@
+//! What the reporter did, in order: the commands that they ran, and the changes that they made between them.
+
+use std::collections::BTreeMap;
+
+use regex::regex;
+use tfcorner_model::engine::{Product, Release};
+
+use super::releases;
+use super::snippets::{Line, LineForm, Report, Section};
+
+/// The flags whose value may be the next word.
+const WITH_VALUE: [&str; 9] =
+    ["var", "var-file", "target", "replace", "out", "exclude", "filter", "generate-config-out", "invoke"];
+const SUBCOMMANDS: &str = "init|validate|plan|apply|destroy|refresh|import|state|taint|untaint|output|show|console|\
+                           test|fmt|graph|workspace|providers|query|get|login|force-unlock|modules|metadata|stacks";
+const MOST_INSTRUCTIONS: usize = 40;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Command {
+    pub line: usize,
+    /// `None` where the report names only the subcommand.
+    pub product: Option<Product>,
+    /// The release that the steps name for it.
+    pub release: Option<Release>,
+    pub subcommand: String,
+    /// Without dashes, each with its value or an empty one.
+    pub flags: Vec<(String, String)>,
+    pub operands: Vec<String>,
+    pub stdin: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Instruction {
+    Run(Command),
+    /// A change that is told in words, with its line.
+    Edit(usize, String),
+}
+
+impl Command {
+    pub fn named(subcommand: &str) -> Self {
+        Self { subcommand: subcommand.to_owned(), ..Self::default() }
+    }
+
+    pub fn values<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
+        self.flags.iter().filter(move |(name, _)| name == flag).map(|(_, value)| value.as_str())
+    }
+
+    pub fn has(&self, flag: &str) -> bool {
+        self.values(flag).next().is_some()
+    }
+
+    pub fn changes_state(&self) -> bool {
+        ["apply", "destroy", "refresh", "import"].contains(&self.subcommand.as_str())
+    }
+
+    /// `rest` is what follows the subcommand. It may run on into a sentence.
+    fn read(subcommand: &str, rest: &str, is_code: bool) -> Self {
+        let end = regex!(r#"'[^']*'|"(?:[^"\\]|\\.)*"|(`|&&|;|\|| #| \d?>| \()"#)
+            .captures_iter(rest)
+            .find_map(|it| it.get(1));
+        let is_code = is_code || end.is_some_and(|end| end.as_str() == "`");
+        let rest = &rest[..end.map_or(rest.len(), |end| end.start())];
+        // A shell would take the quotes out of an unquoted `a.b["c"]`, which the reporter did not mean.
+        let keyed = regex!(r#"(^| |=)([\w.-]+(?:\["[^"\\']*"\][\w.\[\]-]*)+)"#).replace_all(rest, "$1'$2'");
+        let words = shell_words::split(&keyed).unwrap_or_else(|_| rest.split_whitespace().map(str::to_owned).collect());
+        let (mut command, mut words) = (Self::named(subcommand), words.into_iter());
+        while let Some(word) = words.next() {
+            let flag = word.trim_start_matches(['-', '–', '—']);
+            if flag.len() < word.len() && !flag.is_empty() {
+                let (name, value) = match flag.split_once('=') {
+                    Some((name, value)) => (name, value.to_owned()),
+                    None if WITH_VALUE.contains(&flag) => (flag, words.next().unwrap_or_default()),
+                    None => (flag.trim_end_matches(['.', ',']), String::new()),
+                };
+                command.flags.push((name.to_owned(), value));
+            } else if is_code || command.takes_operand(&word) {
+                command.operands.push(word);
+            } else {
+                break;
+            }
+        }
+        if subcommand == "import" && command.operands.len() == 1 {
+            command.operands.push("example".to_owned());
+        }
+        command
+    }
+
+    /// Whether a word of a sentence belongs to the command.
+    fn takes_operand(&self, word: &str) -> bool {
+        let is_address = word.trim_end_matches('.').contains('.');
+        match (self.subcommand.as_str(), self.operands.len()) {
+            ("state" | "workspace" | "providers", 0) | ("import" | "workspace", 1) => true,
+            ("state" | "import" | "taint" | "untaint", _) => is_address,
+            ("apply" | "show", 0) => word.contains("plan") && word != "plan",
+            _ => false,
+        }
+    }
+}
+
+/// The instructions of the steps to reproduce, or else of the first other part of the report that has a command.
+pub fn instructions(report: &Report) -> Vec<Instruction> {
+    let prompt = composed!(r"^(?:.{{0,70}}[$%>❯➜#] +|\s*)(?:\w+=\S+ +)*(?:terraform|tofu|tf) +(?:{SUBCOMMANDS})\b");
+    let is_typed = |line: &Line| line.form == LineForm::Code && prompt.is_match(&line.text);
+    let sources: [&dyn Fn(&Line) -> bool; 4] = [
+        &|line| line.section == Section::Steps,
+        &|line| line.section != Section::Aside && is_typed(line),
+        &|line| line.section != Section::Aside && line.form == LineForm::Prose && !line.text.starts_with(['│', '|']),
+        &is_typed,
+    ];
+    let does_work = |it: &Instruction| matches!(it, Instruction::Run(command) if command.subcommand != "init");
+    let mut found = sources.iter().map(|wanted| read(report.lines.iter().filter(|line| wanted(line)), report));
+    let steps = found.next().unwrap_or_default();
+    let has_command = steps.iter().any(|it| matches!(it, Instruction::Run(_)));
+    if has_command { steps } else { found.find(|all| all.iter().any(does_work)).unwrap_or(steps) }
+}
+
+/// What `TF_VAR_` sets anywhere but in an aside.
+pub fn environment(report: &Report) -> BTreeMap<String, String> {
+    let text = report.text(|section| section != Section::Aside);
+    let assignments = regex!(r#"TF_VAR_(\w+)=(?:'([^']*)'|"([^"]*)"|([^\s`]*))"#).captures_iter(&text);
+    let value = |found: &regex::Captures| found.iter().skip(2).flatten().map(|part| part.as_str()).collect();
+    assignments.map(|found| (found[1].to_owned(), value(&found))).collect()
+}
+
+fn read<'a>(lines: impl Iterator<Item = &'a Line>, report: &Report) -> Vec<Instruction> {
+    let mut found: Vec<Instruction> = Vec::new();
+    let (mut release, mut unknown) = (None, Vec::new());
+    let product = releases::reported(report).first().map_or(Product::Terraform, |release| release.product);
+    for line in lines.filter(|line| line.form != LineForm::Heading) {
+        if found.len() >= MOST_INSTRUCTIONS {
+            break;
+        } else if let (Some(Instruction::Run(last)), Some(typed)) = (found.last_mut(), line.text.strip_prefix("> "))
+            && last.subcommand == "console"
+        {
+            last.stdin.extend([typed, "\n"]);
+            continue;
+        }
+        let is_step = line.section == Section::Steps && line.form == LineForm::Prose;
+        let switch = regex!(r"(?i)\b(?:upgrad|downgrad|switch|install|us(?:e|ing)\b|with\b)").is_match(&line.text);
+        let mut switches_engine = false;
+        if is_step && switch && !line.text.contains("provider") && !line.text.contains("module") {
+            let named = releases::named_in(&line.text).pop().or_else(|| releases::bare_in(&line.text, product));
+            switches_engine = named.is_some();
+            release = named.or(release);
+        }
+        let instructions = of_line(line);
+        // A step between two commands does something, unless it only says what to look at.
+        let is_item = regex!(r"^\s*(?:\d+[.)]|[-*]) +\S").is_match(&line.text);
+        let only_looks = regex!(
+            r"(?i)\b(?:observe|see|notice|note|check|verify|confirm|inspect|look|get|errors?|succe\w+|works?|fails?|shows?|expect\w*)\b"
+        );
+        if is_step && is_item && instructions.is_empty() && !switches_engine && !only_looks.is_match(&line.text) {
+            unknown.push(Instruction::Edit(line.number, line.text.trim().to_owned()));
+        }
+        for mut instruction in instructions {
+            match &mut instruction {
+                Instruction::Run(command) => {
+                    command.release.clone_from(&release);
+                    found.append(&mut unknown);
+                }
+                Instruction::Edit(..) if switches_engine => continue,
+                Instruction::Edit(..) => {}
+            }
+            found.push(instruction);
+        }
+    }
+    found
+}
+
+fn of_line(line: &Line) -> Vec<Instruction> {
+    let typed = composed!(
+        r"(?:^|[^\w/.-])(?i:(terraform|opentofu|tofu|terragrunt|tf))(?:\.exe)?(?: +-chdir=\S+)? +({SUBCOMMANDS})\b"
+    );
+    let said = regex!(
+        r"(?i)(?:^[\s\d.)*-]*|[,.;] +|\b(?:and|then|run|to|i|now) +)`?(?:re-?)?(apply|plan|destroy)\b(?:$|[`.,;:]| +(?:-|it|again|th\w+|a|with|and|every\w+|once|twice|config\w*|changes?|to)\b)"
+    );
+    let (text, is_code) = (line.text.as_str(), line.form == LineForm::Code);
+    let is_output =
+        regex!(r"^\s*(?:[│|╷#]|(?:Error|Warning|Note|Plan):|\d{4}-\d\d-\d\dT)|\x22(?:terraform|tofu) \w+\x22")
+            .is_match(text);
+    if is_output {
+        return Vec::new();
+    }
+    let mut found: Vec<(usize, Instruction)> = Vec::new();
+    let mut run =
+        |at: usize, command: Command| found.push((at, Instruction::Run(Command { line: line.number, ..command })));
+    let is_noun = |it: &regex::Captures| {
+        // "the Terraform state" and "the terraform output shows" are no commands.
+        let is_quoted = it[0].starts_with('`') || is_code;
+        let is_verb = ["init", "validate", "plan", "apply", "destroy", "refresh", "test"].contains(&&it[2]);
+        let starts_step = regex!(r"(?i)^[\s\d.)*$-]*(?:run )?$").is_match(&text[..it.get(1).map_or(0, |m| m.start())]);
+        !is_quoted && !is_verb && !starts_step
+    };
+    let commands: Vec<_> = typed.captures_iter(text).filter(|it| !is_noun(it)).collect();
+    for it in &commands {
+        let whole = it.get_match();
+        let mut command = Command::read(&it[2], &text[whole.end()..], is_code);
+        command.product =
+            ["terraform", "tofu", "opentofu"].contains(&&*it[1].to_lowercase()).then(|| releases::product_in(&it[1]));
+        if let Some(piped) = regex!(r#"echo +(?:'([^']*)'|"(.*)"|(\S+)) *\|"#).captures(&text[..whole.end()]) {
+            command.stdin = piped.iter().skip(1).flatten().flat_map(|part| [part.as_str(), "\n"]).collect();
+        }
+        run(whole.start(), command);
+    }
+    if commands.is_empty() && !is_code {
+        for verb in said.captures_iter(text).filter_map(|it| it.get(1)) {
+            run(verb.start(), Command::read(&verb.as_str().to_lowercase(), &text[verb.end()..], false));
+        }
+    }
+    if let Some(last) = found.last().cloned()
+        && regex!(r"(?i)\b(?:twice|two times|2 times)\b").is_match(text)
+    {
+        found.push(last);
+    }
+    found.extend(edit_in(line).map(|at| (at, Instruction::Edit(line.number, text.trim().to_owned()))));
+    found.sort_by_key(|(at, _)| *at);
+    found.into_iter().map(|(_, instruction)| instruction).collect()
+}
+
+/// Where the line tells of a change, if it does.
+fn edit_in(line: &Line) -> Option<usize> {
+    let shell = regex!(r"^(?:.{0,60}[$%❯] +|\s*)((?:rm|mv|cp|sed|cd|git|vim?|patch|aws|az|gcloud|kubectl)\b) +[^=\s]");
+    let verb = regex!(
+        r"(?i)(?:^[\s\d.)*#-]*|[,.;] +|\b(?:and|then|now|i|we|you|manually) +)`?(chang(?:e|ed)|modify|edit|update|remove|delete|(?:un-?)?comment|add|rename|replace|switch|set|increase|decrease|reduce|bump|swap|move|take|make|upgrade|downgrade|migrate|interrupt|press|kill|cancel|wait|toggle|flip|enable|disable|rm|mv|cp|sed|cd)\b +[^=\s]"
+    );
+    let found = if line.form == LineForm::Code { shell.captures(&line.text) } else { verb.captures(&line.text) };
+    let is_check = regex!(r"(?i)\b(?:make sure|take (?:a look|note))\b").is_match(&line.text);
+    if is_check { None } else { Some(found?.get(1)?.start()) }
+}

@@ -1,0 +1,78 @@
+//! Undoes what writing a report does to configuration: curly quotes, elisions, and a cut before the end.
+
+use regex::regex;
+use tfcorner_hcl::syntax::Block;
+
+use super::snippets::{header, loose_block};
+use crate::triage::configuration::blocks_of;
+
+type Mend = fn(&str) -> String;
+
+const MENDS: [(&str, Mend); 5] = [
+    ("its curly quotes were made straight", |text| text.replace(['“', '”'], "\"")),
+    ("the lines that stand for something left out were made comments", |text| {
+        let ellipsis = regex!(r"(?m)^([ \t]*)([(\[<]? ?(?:\.\.+|…).*|<[^<>=\n]+>|\[(?i:snip|redacted|omitted)\])$");
+        ellipsis.replace_all(text, "$1# $2").into_owned()
+    }),
+    ("the values that stand for something left out were made strings", |text| {
+        let text = regex!(r"([\[{]) *(?:\.\.\.|…) *([\]}])").replace_all(text, "$1$2");
+        let placeholder = regex!(r#"(?m)(= *)(\.\.\.|…|<[^<>"\n]+>|\*{3,}|(?i:x{3,}|redacted))( *)$"#);
+        placeholder.replace_all(&text, "$1\"$2\"$3").into_owned()
+    }),
+    ("what stood between its blocks was left out", only_blocks),
+    ("it stops short, so its open blocks were closed", closed),
+];
+
+/// Mends only as far as it takes to parse, and says what it did. If that fails, the text stays as it was: its syntax
+/// may be the bug.
+pub fn mend(text: &mut String) -> (Option<Block>, Vec<&'static str>) {
+    let (mut mended, mut remarks) = (text.clone(), Vec::new());
+    for (remark, change) in MENDS {
+        let changed = change(&mended);
+        if changed != mended && !changed.is_empty() {
+            remarks.push(remark);
+            mended = changed;
+            if let Some(outline) = blocks_of("a.tf", &mended) {
+                *text = mended;
+                return (Some(outline), remarks);
+            }
+        }
+    }
+    (None, vec!["it does not parse, and was written as it stands"])
+}
+
+/// Empty if a block never closes.
+fn only_blocks(text: &str) -> String {
+    let lines: Vec<_> = text.split_inclusive('\n').collect();
+    let (mut blocks, mut at) = (Vec::new(), 0);
+    while at < lines.len() {
+        let length = loose_block(&lines[at..]);
+        if length.is_none() && header().is_match(lines[at]) {
+            return String::new();
+        }
+        blocks.extend(length.map(|length| lines[at..at + length].concat()));
+        at += length.unwrap_or(1);
+    }
+    blocks.join("\n")
+}
+
+/// With the brackets that are still open closed, and without the last line if that is cut too.
+fn closed(text: &str) -> String {
+    let close = |text: &str| {
+        let mut open = Vec::new();
+        for bracket in regex!(r#""(?:[^"\\\n]|\\.)*"|#.*|[\[\]{}()]"#).find_iter(text) {
+            match bracket.as_str() {
+                "{" => open.push("}\n"),
+                "[" => open.push("]\n"),
+                "(" => open.push(")\n"),
+                "}" | "]" | ")" => drop(open.pop()),
+                _ => {}
+            }
+        }
+        [text, "\n"].into_iter().chain(open.into_iter().rev()).collect::<String>()
+    };
+    let text = text.trim_end();
+    let shorter = text.rsplit_once('\n').map(|(shorter, _)| shorter);
+    let mut candidates = [text].into_iter().chain(shorter).map(close);
+    candidates.find(|text| blocks_of("a.tf", text).is_some_and(|file| !file.blocks.is_empty())).unwrap_or_default()
+}

@@ -1,0 +1,71 @@
+//! What a plan that is pasted into a report says of the objects that were there before it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use regex::regex;
+use tfcorner_hcl::syntax::Expr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PastedAction {
+    Create,
+    Update,
+    Replace,
+    Delete,
+}
+
+#[derive(Clone, Debug)]
+pub struct PastedChange {
+    pub address: String,
+    pub action: PastedAction,
+    /// The constants that top-level attributes had, as they are written, where the plan changes them.
+    pub old_values: BTreeMap<String, String>,
+    /// The top-level attributes and blocks that force replacement.
+    pub forcing: BTreeSet<String>,
+    /// The top-level attributes that are shown as sensitive.
+    pub sensitive: BTreeSet<String>,
+}
+
+impl PastedChange {
+    pub fn type_name(&self) -> Option<String> {
+        let address = Expr::parse(&self.address)?;
+        address.names().iter().nth_back(1).map(|name| (*name).to_owned())
+    }
+}
+
+pub fn changes(text: &str) -> Vec<PastedChange> {
+    let opening = regex!(r"^\s*# (\S.*?) (?:is tainted, so )?(?:will|must) be (created|updated|replaced|destroyed)");
+    let member = regex!(r#"^(\s*)(?:[-+~]|[-+]/[-+])? *([a-z]\w*) +(?:= +(.*)|\{.*)$"#);
+    let old_value = regex!(r#"^("(?:[^"\\]|\\.)*"|-?[\d.]+|true|false) -> "#);
+    let mut found: Vec<PastedChange> = Vec::new();
+    // The column of the names of the current resource's own members, and the last of those names.
+    let (mut column, mut current) = (None, String::new());
+    for line in text.lines() {
+        if let Some(it) = opening.captures(line) {
+            let action = match &it[2] {
+                "created" => PastedAction::Create,
+                "updated" => PastedAction::Update,
+                "replaced" => PastedAction::Replace,
+                _ => PastedAction::Delete,
+            };
+            let (old_values, forcing, sensitive) = Default::default();
+            found.push(PastedChange { address: it[1].to_owned(), action, old_values, forcing, sensitive });
+            column = None;
+        } else if let Some(change) = found.last_mut() {
+            if let Some(it) = member.captures(line)
+                && let Some(name) = it.get(2)
+                && *column.get_or_insert(name.start()) == name.start()
+            {
+                current = name.as_str().to_owned();
+                let value = it.get(3).map_or("", |value| value.as_str());
+                change.old_values.extend(old_value.captures(value).map(|old| (current.clone(), old[1].to_owned())));
+                if value.starts_with("(sensitive") {
+                    change.sensitive.insert(current.clone());
+                }
+            }
+            if line.contains("# forces replacement") && column.is_some() {
+                change.forcing.insert(current.clone());
+            }
+        }
+    }
+    found
+}

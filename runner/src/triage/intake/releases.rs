@@ -1,0 +1,63 @@
+//! The releases that a report names: of the engine, and of its providers.
+
+use std::collections::BTreeMap;
+
+use regex::regex;
+use tfcorner_model::engine::{Product, Release};
+use tfcorner_model::providers::ProviderAddress;
+
+use super::snippets::{Report, Section};
+
+const VERSION: &str = r"v?([01]\.\d+(?:\.\d+)?(?:-(?:alpha|beta|rc|dev)[\w.]*\w?)?)";
+
+pub fn product_in(words: &str) -> Product {
+    if words.to_lowercase().contains("tofu") { Product::Tofu } else { Product::Terraform }
+}
+
+fn release(product: Product, version: &str) -> Option<Release> {
+    let version = version.trim_end_matches('.');
+    Some(Release { product, version: version.parse().or_else(|_| format!("{version}.0").parse()).ok()? })
+}
+
+/// Each release that is written with its product's name, in order.
+pub fn named_in(text: &str) -> Vec<Release> {
+    let with_product = composed!(
+        r"(?i)(?:^|[^/\w-])(terraform|opentofu|tofu|tfenv use)(?: (?:cli|core))?(?:[ _]version)?[ :=*`\x22]+{VERSION}"
+    );
+    with_product.captures_iter(text).filter_map(|found| release(product_in(&found[1]), &found[2])).collect()
+}
+
+/// The first version in the text that is not on a provider's line.
+pub fn bare_in(text: &str, product: Product) -> Option<Release> {
+    let lines = text.lines().filter(|line| {
+        !regex!(r"(?i)provider|plugin|github\.com").is_match(line) && !line.trim_start().starts_with('+')
+    });
+    lines.filter_map(|line| composed!(r"(?:^|[^\w.]){VERSION}").captures(line)).find_map(|it| release(product, &it[1]))
+}
+
+/// The releases on which the bug was seen. The first is the main one.
+pub fn reported(report: &Report) -> Vec<Release> {
+    let section = report.text(|section| section == Section::Version);
+    let headings = report.lines.iter().filter(|line| line.section == Section::Version).map(|line| line.text.as_str());
+    let product = product_in(&headings.collect::<String>());
+    let mut found = named_in(&section);
+    if found.is_empty() {
+        found.extend(bare_in(&section, product));
+    } else {
+        found.sort_by_key(|release| release.product != product);
+    }
+    if found.is_empty() {
+        found = named_in(&report.text(|section| section != Section::Aside));
+    }
+    if found.is_empty() {
+        found = named_in(report.title.as_deref().unwrap_or_default());
+    }
+    found
+}
+
+/// The providers that the output of `terraform version` lists, with their versions.
+pub fn providers(report: &Report) -> BTreeMap<ProviderAddress, String> {
+    let text = report.text(|_| true);
+    let listed = regex!(r"(?m)^\W*provider ([\w.-]+/[\w-]+/[\w-]+) v(\d+\.\d+\.\d+)").captures_iter(&text);
+    listed.filter_map(|found| Some((found[1].parse().ok()?, found[2].to_owned()))).collect()
+}

@@ -1,0 +1,132 @@
+//! All that is taken from a report.
+
+use std::collections::BTreeMap;
+
+use regex::regex;
+use tfcorner_model::engine::Release;
+use tfcorner_model::providers::ProviderAddress;
+
+use super::classify::{Kind, Piece};
+use super::pasted_plan::{self, PastedChange};
+use super::reading::{self, Reading, Setting};
+use super::readings::{Evidence, readings};
+use super::snippets::{LineForm, Report, Section, header};
+use super::versions::versions;
+use super::{commands, diffs, releases};
+use crate::triage::configuration::Configuration;
+use crate::triage::notes::Notes;
+use crate::triage::symptom::Symptom;
+
+const MOST_BLOCKS: usize = 2_000;
+const MOST_PIECES: usize = 300;
+
+#[derive(Clone)]
+pub struct Intake {
+    pub title: Option<String>,
+    /// The release on which the symptom was seen.
+    pub release: Option<Release>,
+    /// The operating system, if the report names one that tfcorner does not run on.
+    pub is_on_windows: bool,
+    /// The providers that the report lists, with their versions.
+    pub providers: BTreeMap<ProviderAddress, String>,
+    pub symptom: Option<Symptom>,
+    /// The report says that the symptom comes and goes.
+    pub is_intermittent: bool,
+    /// The title, and what is told outside the asides.
+    pub told: String,
+    pub plan: Vec<PastedChange>,
+    /// Likeliest first; none if the report has no configuration.
+    pub readings: Vec<Reading>,
+    /// A version of the configuration that the reporter says works, with its line.
+    pub control: Option<(usize, Configuration)>,
+    /// What holds for every reading.
+    pub notes: Notes,
+}
+
+impl Intake {
+    /// Fails for a report that is past a limit.
+    pub fn of(text: &str) -> Result<Self, String> {
+        if header().find_iter(text).nth(MOST_BLOCKS).is_some() {
+            return Err(
+                "it has more than the limit of 2,000 blocks; save the configuration as files yourself".to_owned()
+            );
+        }
+        let report = Report::read(text);
+        let mut notes = Notes::default();
+        let pieces = pieces(&report, &mut notes)?;
+        let title = report.title.clone().unwrap_or_default();
+        let actual = report.text(|section| section == Section::Output);
+        let told = format!("{title}\n{}", report.text(|section| section != Section::Aside));
+        let prose = report.lines.iter().filter(|line| line.form == LineForm::Prose || line.section == Section::Output);
+        let prose: String =
+            prose.filter(|line| line.form != LineForm::Heading).flat_map(|line| [&line.text, "\n"]).collect();
+        let symptom = Symptom::read(&title, &actual, &told, &report.text(|_| true));
+
+        let instructions = commands::instructions(&report);
+        let commands = reading::commands(&instructions);
+        let var_files = commands.iter().flat_map(|it| it.values("var-file")).filter_map(|it| it.rsplit('/').next());
+        let (states, pieces): (Vec<_>, Vec<_>) = pieces.into_iter().partition(|piece| piece.kind == Kind::State);
+        let state = states
+            .iter()
+            .find(|piece| piece.snippet.section != Section::Aside && piece.snippet.text.contains("\"instances\""));
+        for other in states.iter().filter(|other| state.is_none_or(|state| state.snippet.line != other.snippet.line)) {
+            notes.leave_out(other.snippet.line, "a state");
+        }
+        let versions = versions(&pieces, &var_files.collect(), &mut notes);
+        let releases = releases::reported(&report);
+        let of_last_command = commands.last().and_then(|last| {
+            last.release.as_ref().or_else(|| releases.iter().find(|release| Some(release.product) == last.product))
+        });
+        let plan = pasted_plan::changes(&told);
+        let evidence = Evidence {
+            versions: &versions,
+            instructions: &instructions,
+            plan: &plan,
+            state: state.map(|piece| piece.snippet.text.as_str()),
+            symptom: symptom.as_ref(),
+            title: &title,
+            prose: &prose,
+            setting: Setting { environment: &commands::environment(&report), releases: &releases, notes: &notes },
+        };
+        let readings = if versions.is_empty() { Vec::new() } else { readings(&evidence) };
+        let control = versions.iter().find(|version| version.works && versions.iter().any(|other| !other.works));
+        let comes_and_goes = regex!(
+            r"(?i)intermittent|sometimes|occasional|flak[ye]|randomly|non-?deterministic|\brace\b|every other|sporadic|(?:several|multiple|number of|few) times"
+        );
+        Ok(Self {
+            release: of_last_command.or(releases.first()).cloned(),
+            is_on_windows: told.contains("on windows_"),
+            providers: releases::providers(&report),
+            is_intermittent: comes_and_goes.is_match(&title) || comes_and_goes.is_match(&prose),
+            control: control.map(|version| (version.line, version.likely.clone())),
+            title: report.title,
+            symptom,
+            told,
+            plan,
+            readings,
+            notes,
+        })
+    }
+}
+
+fn pieces(report: &Report, notes: &mut Notes) -> Result<Vec<Piece>, String> {
+    let (mut snippets, mut pieces) = (Vec::new(), Vec::new());
+    for snippet in &report.snippets {
+        let recent = &snippets[snippets.len().saturating_sub(MOST_PIECES)..];
+        snippets.extend(diffs::versions_in(snippet, recent).unwrap_or_else(|| vec![snippet.clone()]));
+    }
+    for snippet in snippets {
+        let line = snippet.line;
+        match Piece::of(snippet) {
+            Ok(_) if pieces.len() >= MOST_PIECES => {
+                return Err(format!("it has more than the limit of {MOST_PIECES} pieces of code; cut it down"));
+            }
+            Ok(mut piece) => {
+                let values = piece.split_values();
+                pieces.extend([piece].into_iter().chain(values));
+            }
+            Err(what) => notes.leave_out(line, what),
+        }
+    }
+    Ok(pieces)
+}

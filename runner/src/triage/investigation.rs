@@ -1,0 +1,221 @@
+//! One report, from its reading to the files and the answer.
+
+use std::collections::BTreeMap;
+
+use tfcorner_exec::engine::{Engine, Engines};
+use tfcorner_exec::{Options, StepEngines};
+use tfcorner_model::diagnostic::Severity;
+use tfcorner_model::engine::Spec;
+use tfcorner_model::permission::Permission;
+use tfcorner_model::scenario::FILE_NAME;
+use tfcorner_model::tree::{self, Tree};
+use tfcorner_provider::Protocol;
+
+use super::complete::{Case, Choices, Context, Supply};
+use super::configuration::tree_of;
+use super::engines;
+use super::expectations::{as_measured, as_reported};
+use super::intake::Intake;
+use super::run_case::{CaseRunner, Loader};
+use super::search::{Conclusion, Tried, conclude, retry};
+use super::shrink::shrink;
+use super::supply::Supplier;
+use super::symptom::Symptom;
+use crate::answer::verdict::{Kind, Obstacle, Verdict};
+use crate::answer::{Summary, comment};
+use crate::compare::{Comparison, Focus, GENERATED, Sampler, Trials};
+use crate::exit::Fatal;
+use crate::redact::Redactor;
+
+/// Where the reduced scenario goes, in the directory of the whole one.
+const REDUCED: &str = "reduced";
+const COMMENT: &str = "comment.md";
+
+pub struct Investigation<'a> {
+    /// The text of the report.
+    pub text: &'a str,
+    /// Where the files will go, as the user wrote it.
+    pub dir: &'a str,
+    pub source: &'a Engines,
+    /// What `-e` names.
+    pub specs: &'a [Spec],
+    pub allowed: &'a [Permission],
+    pub options: Options,
+    pub jobs: usize,
+    pub context: &'a tfcorner_exec::Context,
+}
+
+pub struct Findings {
+    /// The scenario, the reduced one and the comment.
+    pub files: Tree,
+    pub terminal: String,
+    pub json: String,
+    pub comment: String,
+}
+
+impl Investigation<'_> {
+    pub fn run(&self, mut intake: Intake) -> Result<Findings, Fatal> {
+        if intake.readings.is_empty() {
+            let (why, next) = ("the report holds no configuration", "ask the reporter for one that shows the bug");
+            let mut verdict = verdict(&intake, Kind::Blocked(Obstacle { why: why.to_owned(), next: next.to_owned() }));
+            verdict.left_out = intake.notes.left_out_lines();
+            return Ok(self.findings(BTreeMap::new(), unrun(&verdict), ""));
+        }
+        let mut engines = match self.specs {
+            [] => engines::by_default(self.source, intake.release.as_ref())?,
+            specs => self.source.resolve(specs)?,
+        };
+        engines.sort_by_key(|engine| engines::distance(intake.release.as_ref(), &engine.release));
+        engines::for_earlier_steps(&mut intake, &self.source.cached());
+        let scratch = tempfile::tempdir()?;
+        let loader = Loader { name: self.dir, scratch: scratch.path() };
+        let sampler = Sampler::new(
+            self.step_engines(&intake, &loader)?,
+            Protocol::V6,
+            self.options.clone(),
+            self.jobs,
+            self.context,
+        );
+        self.search(&intake, &CaseRunner { loader, sampler: &sampler, engines: &engines })
+    }
+
+    fn step_engines(&self, intake: &Intake, loader: &Loader) -> Result<StepEngines, Fatal> {
+        let context = Context { intake, allowed: self.allowed, supply: &|_| Supply::Nothing };
+        let readings = intake.readings.iter().filter(|reading| reading.steps.iter().any(|step| step.engine.is_some()));
+        let loaded: Vec<_> =
+            readings.filter_map(|it| loader.load(&Case::of(it, &Choices::default(), &context)).ok()).collect();
+        Ok(StepEngines::resolve(self.source, loaded.iter().map(|chosen| &chosen.scenario))?)
+    }
+
+    fn search(&self, intake: &Intake, runner: &CaseRunner) -> Result<Findings, Fatal> {
+        let releases: Vec<_> = runner.engines.iter().map(|engine| engine.release.clone()).collect();
+        let supplier = Supplier::new(self.text, &intake.providers, &runner.engines[0], self.context);
+        let context = Context { intake, allowed: self.allowed, supply: &|address| supplier.supply(address) };
+        let conclusion = conclude(&context, &releases, &mut |case, releases| runner.run(case, releases))?;
+        let errors = conclusion.tried.iter().flat_map(|tried| tried.gravest().steps()).flat_map(|seen| seen.errors());
+        if intake.symptom.is_none()
+            && let Some(symptom) = errors.into_iter().find_map(|error| Symptom::mentioned(&intake.told, error))
+        {
+            return self.search(&Intake { symptom: Some(symptom), ..intake.clone() }, runner);
+        }
+        let verdict = verdict_of(intake, &conclusion);
+        let case = &conclusion.chosen.case;
+        let mut files = case.files();
+        files.insert(FILE_NAME.to_owned(), scenario_text(intake, &conclusion));
+        let mut answer = answer(intake, case, &conclusion.tried, &verdict, runner);
+        let mut reduced = String::new();
+        if conclusion.kind == Kind::Reproduced
+            && !files.keys().any(|path| path.split('/').next() == Some(REDUCED))
+            && let Some(small) = shrink(&conclusion, &context, runner)?
+            && let Some(tried) =
+                retry(&context, &releases, &mut |case, it| runner.run(case, it), small.case.clone(), &conclusion)?
+        {
+            let own =
+                small.case.files().into_iter().chain([(FILE_NAME.to_owned(), as_measured(&small.case, &tried, None))]);
+            files.extend(own.map(|(path, text)| (tree::join(REDUCED, &path), text)));
+            answer.comment = self::answer(intake, &small.case, &tried, &verdict, runner).comment;
+            let how = if small.lacks_a_control {
+                "; no engine is fine with it, so only whole blocks were removed"
+            } else {
+                ""
+            };
+            reduced = format!("  {}/{REDUCED}: {} of its {} lines{how}\n", self.dir, small.lines.1, small.lines.0);
+        }
+        Ok(self.findings(files, answer, &format!("  {}: the scenario\n{reduced}", self.dir)))
+    }
+
+    /// `wrote` has a line for each scenario among the files.
+    fn findings(&self, mut files: BTreeMap<String, String>, answer: Answer, wrote: &str) -> Findings {
+        let Answer { terminal, json, comment } = answer;
+        files.insert(COMMENT.to_owned(), comment.clone());
+        let terminal =
+            format!("{}\n\nWrote:\n{wrote}  {}/{COMMENT}: a comment for the issue\n", terminal.trim_end(), self.dir);
+        Findings { files: tree_of(&files), terminal, json, comment }
+    }
+}
+
+struct Answer {
+    terminal: String,
+    json: String,
+    comment: String,
+}
+
+fn verdict(intake: &Intake, kind: Kind) -> Verdict {
+    let mut verdict = Verdict { is_of_report: true, ..Verdict::new(kind) };
+    if let Some(symptom) = &intake.symptom {
+        (verdict.noun, verdict.reported) = (symptom.noun(), symptom.lines());
+    }
+    verdict
+}
+
+fn verdict_of(intake: &Intake, Conclusion { kind, chosen, tried, assumptions }: &Conclusion) -> Verdict {
+    let mut verdict = verdict(intake, kind.clone());
+    for tried in tried.iter().filter(|tried| tried.gravest().run.is_ok()) {
+        // An engine that failed in another way did not get as far as the question.
+        if tried.shows() && *kind == Kind::Reproduced {
+            verdict.reproduced_on.push(tried.release().clone());
+        } else if !tried.shows() && (tried.gravest().is_clean() || *kind == Kind::Different) {
+            verdict.absent_on.push(tried.release().clone());
+        }
+    }
+    verdict.is_intermittent = tried.iter().any(Tried::is_intermittent);
+    (verdict.assumptions, verdict.left_out) = (assumptions.clone(), chosen.case.notes.left_out_lines());
+    verdict
+}
+
+fn scenario_text(intake: &Intake, Conclusion { kind, chosen, tried, .. }: &Conclusion) -> String {
+    let unmeasured = intake.release.as_ref().filter(|reported| tried.iter().all(|it| it.release() != *reported));
+    match kind {
+        Kind::Blocked(_) => as_reported(&chosen.case, intake),
+        Kind::Reproduced | Kind::NoSymptom => as_measured(&chosen.case, tried, None),
+        Kind::Different | Kind::NotReproduced => {
+            as_measured(&chosen.case, tried, intake.symptom.as_ref().zip(unmeasured))
+        }
+    }
+}
+
+/// The answer when there is no scenario to tell of.
+fn unrun(verdict: &Verdict) -> Answer {
+    let verdict = verdict.masked(&str::to_owned);
+    Answer {
+        terminal: verdict.terminal_opening().trim_end().to_owned() + "\n" + &verdict.terminal_closing(),
+        json: format!("{:#}\n", verdict.json()),
+        comment: verdict.markdown_opening("") + &verdict.markdown_closing(),
+    }
+}
+
+fn answer(intake: &Intake, case: &Case, tried: &[Tried], verdict: &Verdict, runner: &CaseRunner) -> Answer {
+    let Ok(chosen) = runner.loader.load(case) else { return unrun(verdict) };
+    let focus = match &intake.symptom {
+        None => Focus::Actions,
+        Some(symptom) if symptom.diagnostics().iter().any(|it| it.severity == Severity::Warning) => Focus::Diagnostics,
+        Some(_) => Focus::Failures,
+    };
+    let trials_of = |tried: &Tried| {
+        let engine: &Engine = runner.engine(tried.release());
+        let mut trials = Trials::new(engine.clone());
+        for attempt in &tried.0 {
+            match &*attempt.run {
+                Ok(steps) => trials.runs.push(runner.sampler.focused(&chosen.scenario, engine, steps.clone(), focus)),
+                Err(why) => trials.unjudged = Some(why.clone()),
+            }
+        }
+        trials
+    };
+    let mut all: Vec<_> = tried.iter().map(trials_of).collect();
+    hide_generated(&mut all);
+    let (scenario, comparison, secrets) = (&chosen.scenario, &Comparison::of(&all), runner.sampler.secrets());
+    let summary = Summary { scenario, comparison, series: None, redactor: &Redactor::new(scenario, &secrets), verdict };
+    Answer { terminal: summary.terminal(), json: summary.json(), comment: comment::render(&summary) }
+}
+
+/// Only one engine is run twice for its values. One that changed there is taken as generated on all.
+fn hide_generated(all: &mut [Trials]) {
+    let pairs = all.iter().filter_map(|trials| Some((&trials.runs.first()?.outcome, &trials.runs.get(1)?.outcome)));
+    let generated: Vec<_> = pairs.flat_map(|(first, second)| first.differing_values(second)).cloned().collect();
+    for run in all.iter_mut().flat_map(|trials| &mut trials.runs) {
+        for (_, fact) in run.outcome.facts.iter_mut().filter(|(key, _)| generated.contains(key)) {
+            GENERATED.clone_into(&mut fact.value);
+        }
+    }
+}

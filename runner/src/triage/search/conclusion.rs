@@ -1,0 +1,125 @@
+//! From a search to a verdict.
+
+use tfcorner_model::engine::Release;
+
+use super::attempt::{Attempt, Runs};
+use super::doubt::{Doubt, without_a_control};
+use super::explore::{Explorer, Found};
+use super::obstacles;
+use super::survey::{Tried, survey};
+use crate::answer::verdict::Kind;
+use crate::exit::Fatal;
+use crate::triage::complete::{Case, Context};
+use crate::triage::symptom::Sighting;
+
+pub struct Conclusion {
+    pub kind: Kind,
+    /// The case that the verdict is about, on the engine that was searched.
+    pub chosen: Attempt,
+    /// That case on every engine, in the order of their releases.
+    pub tried: Vec<Tried>,
+    pub assumptions: Vec<String>,
+}
+
+/// `releases` has at least one, nearest to the reported release first. The report has at least one reading.
+pub fn conclude(context: &Context, releases: &[Release], runs: &mut Runs) -> Result<Conclusion, Fatal> {
+    let mut explorer = Explorer::new(context, releases, runs);
+    let (chosen, doubt) = match explorer.search()? {
+        Found::Shown(attempt) | Found::Absent(attempt) => (attempt, None),
+        Found::Doubted(attempt, doubt) => (attempt, Some(doubt)),
+    };
+    let tried = survey(&mut explorer, &chosen, None)?;
+    let mut assumptions = caveats(context, &chosen, &tried);
+    assumptions.extend(chosen.case.notes.assumption_lines());
+    let blocked = |obstacle: Option<_>| obstacle.map(Kind::Blocked);
+    let kind = match &context.intake.symptom {
+        Some(_) if chosen.sighting.is_some() => {
+            let others: Vec<_> = tried.iter().filter(|it| !it.shows()).map(Tried::gravest).collect();
+            let doubt = match doubt.or_else(|| without_a_control(&chosen, &others)) {
+                None => control(&mut explorer, &chosen, &mut assumptions)?,
+                doubt => doubt,
+            };
+            blocked(doubt.as_ref().map(obstacles::of_doubt)).unwrap_or(Kind::Reproduced)
+        }
+        Some(symptom) => {
+            let obstacle = obstacles::to_showing(&chosen, symptom)
+                .or_else(|| obstacles::to_running(&chosen))
+                .or_else(|| obstacles::to_denying(&chosen, symptom));
+            blocked(obstacle).unwrap_or(if chosen.is_clean() { Kind::NotReproduced } else { Kind::Different })
+        }
+        None => blocked(obstacles::to_running(&chosen).or_else(|| obstacles::of_permission(&chosen)))
+            .unwrap_or(Kind::NoSymptom),
+    };
+    Ok(Conclusion { kind, chosen, tried, assumptions })
+}
+
+/// Another case, such as a reduced one, on every engine. `None` unless the same engines show the symptom.
+pub fn retry(
+    context: &Context,
+    releases: &[Release],
+    runs: &mut Runs,
+    case: Case,
+    first: &Conclusion,
+) -> Result<Option<Vec<Tried>>, Fatal> {
+    let mut explorer = Explorer::new(context, releases, runs);
+    let Attempt { reading, choices, release, .. } = &first.chosen;
+    let chosen = explorer.run_case(case, *reading, choices.clone(), release)?;
+    let tried = survey(&mut explorer, &chosen, Some(&first.tried))?;
+    Ok(tried.iter().map(Tried::shows).eq(first.tried.iter().map(Tried::shows)).then_some(tried))
+}
+
+/// Runs the version that the reporter says works in place of the one that fails.
+fn control(explorer: &mut Explorer, shown: &Attempt, assumptions: &mut Vec<String>) -> Result<Option<Doubt>, Fatal> {
+    let context = explorer.context;
+    let mut reading = context.intake.readings[shown.reading].clone();
+    let (Some((line, works)), [only]) = (&context.intake.control, &mut reading.configurations[..]) else {
+        return Ok(None);
+    };
+    only.clone_from(works);
+    let case = Case::of(&reading, &shown.choices, context);
+    let attempt = explorer.run_case(case, shown.reading, shown.choices.clone(), &shown.release)?;
+    if attempt.sighting.is_some() {
+        return Ok(Some(Doubt::Control(*line)));
+    }
+    let outcome = if attempt.is_clean() { "passes, as the reporter says" } else { "fails in another way" };
+    assumptions.push(format!("the version at line {line} was run as a control, and {outcome}"));
+    Ok(None)
+}
+
+/// Where the runs differ from the reporter's, beyond what the case itself assumes.
+fn caveats(context: &Context, chosen: &Attempt, tried: &[Tried]) -> Vec<String> {
+    let (intake, mut lines) = (context.intake, Vec::new());
+    match intake.release.as_ref().map(|reported| (reported, tried.iter().find(|it| it.release() == reported))) {
+        None => lines.push("the report names no release".to_owned()),
+        Some((reported, None)) => lines.push(format!("the reported release, {reported}, was not run")),
+        Some((reported, Some(own))) if chosen.sighting.is_some() && !own.shows() => {
+            lines.push(format!("it does not show on the reported release, {reported}, so the cause may be another"));
+        }
+        Some(_) => {}
+    }
+    if intake.is_on_windows && chosen.sighting.is_none() {
+        lines.push("the reporter is on Windows".to_owned());
+    }
+    let quoted = intake.symptom.iter().flat_map(|symptom| symptom.diagnostics());
+    match &chosen.sighting {
+        Some((_, Sighting::Diagnostics(seen))) => {
+            let missing = quoted.skip(1).filter(|it| seen.iter().all(|own| own.summary != it.summary));
+            lines.extend(missing.map(|it| format!("the report also quotes \"{}\", which did not show", it.summary)));
+        }
+        Some((_, Sighting::Crash(_))) => {}
+        None => {
+            let has = |code: &str| {
+                chosen.case.configurations.iter().flat_map(|it| it.files.values()).any(|it| it.contains(code))
+            };
+            let absent = quoted.take(1).filter_map(|it| it.code.as_ref()).filter(|code| !has(code));
+            lines
+                .extend(absent.map(|code| {
+                    format!("the line that the error quotes is not in the report's configuration: {code}")
+                }));
+        }
+    }
+    if let (Some((step, _)), Some(_)) = (chosen.other_failure(), &chosen.sighting) {
+        lines.push(format!("step `{}` failed in another way before the symptom showed", chosen.case.step_name(step)));
+    }
+    lines
+}

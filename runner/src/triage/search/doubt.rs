@@ -1,0 +1,64 @@
+//! Reasons to think that a symptom which showed is of our own making.
+
+use regex::regex;
+use tfcorner_model::diagnostic::Diagnostic;
+
+use super::attempt::Attempt;
+use crate::triage::complete::Guess;
+use crate::triage::steps::Action;
+use crate::triage::symptom::Sighting;
+use crate::triage::uses::Symbol;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Doubt {
+    /// The error is in a file that was made up.
+    MadeUpFile,
+    /// It may be due to these made-up values.
+    Values(Vec<Symbol>),
+    /// It also shows with the configuration at this line, which the reporter says works.
+    Control(usize),
+}
+
+/// Whether this is how an engine refuses what it does not know.
+pub fn lacks_a_feature(error: &Diagnostic) -> bool {
+    ["Unsupported argument", "Unsupported block type", "Call to unknown function", "Invalid resource type"]
+        .contains(&error.summary.as_str())
+}
+
+/// Whether the error is of a value being unknown, sensitive or ephemeral, or of the engine's own making: of nothing
+/// that another value would change.
+pub fn is_about_marks(error: &Diagnostic) -> bool {
+    regex!(r"(?i)until apply|after apply|known only|sensitive|ephemeral|inconsistent result|panic|bug in")
+        .is_match(&error.detail)
+}
+
+/// The made-up values that reach an error, if it is of a kind that any unsuitable value causes.
+pub fn unsuitable_values(attempt: &Attempt, step: usize, error: &Diagnostic) -> Vec<Symbol> {
+    let is_of_values = regex!(
+        r"^(?:Invalid (?:index|function argument|operand|value for|template interp|for_each|count|dynamic|import id|expanding)|Error in function|Unsupported attribute|Attempt to|Incorrect|Inconsistent conditional|Iteration over|Missing map|Null|Duplicate object key)|(?:condition|assertion) failed"
+    );
+    if !is_of_values.is_match(&error.summary) || is_about_marks(error) {
+        return Vec::new();
+    }
+    // A stand-in computes no empty collection.
+    let could_cause = |guess: &Guess| *guess == Guess::Input || !error.detail.contains("no elements");
+    attempt
+        .suspects(step, error)
+        .into_iter()
+        .filter(|(_, guess)| could_cause(guess))
+        .map(|(symbol, _)| symbol)
+        .collect()
+}
+
+/// An error that made-up values could cause counts only if the same values are seen to be fine: on another engine, or
+/// in an earlier step.
+pub fn without_a_control(shown: &Attempt, others: &[&Attempt]) -> Option<Doubt> {
+    let Some((step, Sighting::Diagnostics(diagnostics))) = &shown.sighting else { return None };
+    let values = unsuitable_values(shown, *step, &diagnostics[0]);
+    let (case, own) = (&shown.case, &shown.case.steps[*step]);
+    let was_fine = case.steps.iter().zip(shown.steps()).take(*step).any(|(earlier, seen)| {
+        earlier.configuration == own.configuration && matches!(earlier.action, Action::Apply(_)) && !seen.failed()
+    });
+    (!values.is_empty() && !was_fine && !others.iter().any(|other| other.passes(*step)))
+        .then_some(Doubt::Values(values))
+}

@@ -1,0 +1,256 @@
+//! Tries readings and repairs on one engine, and then the best of them on the others.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use tfcorner_model::engine::Release;
+
+use super::attempt::{Attempt, Runs};
+use super::doubt::{Doubt, is_about_marks, lacks_a_feature};
+use crate::exit::{Exit, Fatal};
+use crate::triage::complete::{Case, Choices, Context};
+use crate::triage::symptom::{Sighting, Symptom};
+use crate::triage::uses::{Filler, Symbol};
+
+/// How many runs may go into repairs, over all readings.
+const MOST_REPAIR_RUNS: usize = 60;
+/// How many of the readings that keep to the report are tried on every engine.
+const TRIED_EVERYWHERE: usize = 3;
+/// How often a case runs before its symptom is denied. A bug that shows one time in three is then missed less than
+/// once in a hundred.
+pub const TO_DENY: usize = 12;
+
+pub struct Explorer<'a, 'r> {
+    pub context: &'a Context<'a>,
+    /// Nearest to the reported release first. At least one.
+    pub releases: &'a [Release],
+    runs: &'a mut Runs<'r>,
+    repair_runs: usize,
+    /// The errors that no repair got past, by summary and line.
+    beyond_repair: BTreeSet<Vec<(String, Option<u64>)>>,
+}
+
+/// How a search ended.
+pub enum Found {
+    /// The symptom showed, and no other guess makes it go.
+    Shown(Attempt),
+    /// It showed, but perhaps because of something that is not from the report.
+    Doubted(Attempt, Doubt),
+    /// It did not show. This is the attempt that is closest to the report.
+    Absent(Attempt),
+}
+
+impl<'a, 'r> Explorer<'a, 'r> {
+    pub fn new(context: &'a Context<'a>, releases: &'a [Release], runs: &'a mut Runs<'r>) -> Self {
+        Self { context, releases, runs, repair_runs: 0, beyond_repair: BTreeSet::new() }
+    }
+
+    pub fn symptom(&self) -> Option<&Symptom> {
+        self.context.intake.symptom.as_ref()
+    }
+
+    /// Runs an attempt's case again.
+    pub fn repeat(&mut self, attempt: &Attempt, releases: &[Release]) -> Result<Vec<Attempt>, Fatal> {
+        let runs = (self.runs)(&attempt.case, releases)?;
+        Ok(releases.iter().zip(runs).map(|(release, run)| attempt.on(release, run, self.symptom())).collect())
+    }
+
+    pub fn run_case(
+        &mut self,
+        case: Case,
+        reading: usize,
+        choices: Choices,
+        release: &Release,
+    ) -> Result<Attempt, Fatal> {
+        let (case, run) = (Rc::new(case), Rc::new(Ok(Vec::new())));
+        let unrun = Attempt { reading, choices, case, release: release.clone(), run, sighting: None };
+        Ok(self.repeat(&unrun, std::slice::from_ref(release))?.pop().unwrap_or(unrun))
+    }
+
+    fn attempt(&mut self, reading: usize, choices: Choices, release: &Release) -> Result<Attempt, Fatal> {
+        let case = Case::of(&self.context.intake.readings[reading], &choices, self.context);
+        self.run_case(case, reading, choices, release)
+    }
+
+    /// The attempt with other choices. `None` if they change nothing.
+    fn vary(&mut self, attempt: &Attempt, choices: Choices) -> Result<Option<Attempt>, Fatal> {
+        let case = Case::of(&self.context.intake.readings[attempt.reading], &choices, self.context);
+        if (&case.configurations, &case.providers) == (&attempt.case.configurations, &attempt.case.providers) {
+            return Ok(None);
+        }
+        self.run_case(case, attempt.reading, choices, &attempt.release).map(Some)
+    }
+
+    pub fn search(&mut self) -> Result<Found, Fatal> {
+        let intake = self.context.intake;
+        let first = self.first_attempt()?;
+        let (mut settled, mut doubted): (Vec<Attempt>, _) = (Vec::new(), None);
+        for (at, reading) in intake.readings.iter().enumerate() {
+            if self.symptom().is_none() && (reading.is_speculative || settled.iter().any(Attempt::is_clean)) {
+                continue;
+            }
+            let choices = settled.first().map(|it| it.choices.clone()).unwrap_or_default();
+            let attempt = if at == 0 { first.clone() } else { self.attempt(at, choices, &first.release)? };
+            let attempt = self.repaired(attempt)?;
+            let mut variants = self.variants(&attempt);
+            let mut next = Some(attempt);
+            while let Some(attempt) = next.take() {
+                if let Some(found) = self.accepted(&attempt, &mut doubted)? {
+                    return Ok(found);
+                }
+                while next.is_none()
+                    && let Some(choices) = variants.pop()
+                {
+                    next = self.vary(&attempt, choices)?;
+                }
+                settled.push(attempt);
+            }
+        }
+        let is_told = |attempt: &&Attempt| !intake.readings[attempt.reading].is_speculative;
+        let closest = closest(&settled.iter().filter(is_told).collect::<Vec<_>>()).clone();
+        if self.symptom().is_some() && doubted.is_none() {
+            for (attempt, releases) in self.elsewhere(&closest, &settled) {
+                for attempt in self.repeat(&attempt, &releases)? {
+                    if let Some(found) = self.accepted(&attempt, &mut doubted)? {
+                        return Ok(found);
+                    }
+                }
+            }
+        }
+        Ok(doubted.unwrap_or(Found::Absent(closest)))
+    }
+
+    /// The first reading on the nearest engine that has what it needs.
+    fn first_attempt(&mut self) -> Result<Attempt, Fatal> {
+        let is_unfit = |attempt: &Attempt| match &*attempt.run {
+            Ok(_) => attempt.sighting.is_none() && attempt.steps().flat_map(|seen| seen.errors()).any(lacks_a_feature),
+            Err(why) => why.exit == Exit::NothingRan,
+        };
+        let releases = self.releases;
+        let nearest = self.attempt(0, Choices::default(), &releases[0])?;
+        let is_reported = self.context.intake.release.as_ref() == Some(&releases[0]);
+        if !is_unfit(&nearest) || (is_reported && nearest.run.is_ok()) {
+            return Ok(nearest);
+        }
+        Ok(self.repeat(&nearest, &releases[1..])?.into_iter().find(|other| !is_unfit(other)).unwrap_or(nearest))
+    }
+
+    /// Changes the guesses that the failures point to, for as long as the run gets further.
+    fn repaired(&mut self, mut attempt: Attempt) -> Result<Attempt, Fatal> {
+        'better: while !attempt.is_clean() {
+            let errors = attempt.steps().flat_map(|seen| seen.errors()).map(|it| (it.summary.clone(), it.line));
+            let errors: Vec<_> = errors.collect::<BTreeSet<_>>().into_iter().collect();
+            if self.beyond_repair.contains(&errors) {
+                break;
+            }
+            for choices in repairs(&attempt) {
+                if self.repair_runs >= MOST_REPAIR_RUNS {
+                    break;
+                }
+                let Some(other) = self.vary(&attempt, choices)? else { continue };
+                self.repair_runs += 1;
+                if other.progress() > attempt.progress() {
+                    attempt = other;
+                    continue 'better;
+                }
+            }
+            self.beyond_repair.insert(errors);
+            break;
+        }
+        Ok(attempt)
+    }
+
+    /// The choices that the report leaves open and that no failure would point to, likeliest last.
+    fn variants(&self, attempt: &Attempt) -> Vec<Choices> {
+        let mut all = Vec::new();
+        if self.symptom().is_some() && attempt.run.is_ok() {
+            if !self.context.intake.readings[attempt.reading].is_speculative {
+                all.push(attempt.choices.filling(
+                    attempt.case.guesses.keys().filter(|it| !attempt.choices.fillers.contains_key(it)),
+                    Filler::Off,
+                ));
+            }
+            if attempt.case.may_update_a_stand_in() {
+                all.push(Choices { replaces: true, ..attempt.choices.clone() });
+            }
+        }
+        all
+    }
+
+    /// What else to run before the symptom is denied: other engines, and the same one again.
+    fn elsewhere(&self, closest: &Attempt, settled: &[Attempt]) -> Vec<(Attempt, Vec<Release>)> {
+        let others: Vec<_> = self.releases.iter().filter(|it| **it != closest.release).cloned().collect();
+        let (speculative, told): (Vec<_>, Vec<_>) = (settled.iter())
+            .filter(|it| it.run.is_ok() && !Rc::ptr_eq(&it.case, &closest.case))
+            .partition(|it| self.context.intake.readings[it.reading].is_speculative);
+        let mut work = vec![(closest.clone(), others.clone())];
+        work.extend(told.iter().take(TRIED_EVERYWHERE - 1).map(|it| ((*it).clone(), others.clone())));
+        let hangs = closest.steps().any(|seen| seen.timeout.is_some());
+        if closest.run.is_ok() && !hangs {
+            let times = if self.context.intake.is_intermittent { 3 * TO_DENY } else { TO_DENY };
+            work.push((closest.clone(), vec![closest.release.clone(); times - 1]));
+        }
+        if self.context.intake.release.as_ref() != Some(&closest.release) {
+            work.extend(speculative.iter().map(|it| ((*it).clone(), others[..others.len().min(2)].to_vec())));
+        }
+        work
+    }
+
+    /// The end of the search, if the attempt shows the symptom beyond doubt. The first doubt is kept.
+    fn accepted(&mut self, attempt: &Attempt, doubted: &mut Option<Found>) -> Result<Option<Found>, Fatal> {
+        let Some((step, sighting)) = &attempt.sighting else { return Ok(None) };
+        let Sighting::Diagnostics(diagnostics) = sighting else { return Ok(Some(Found::Shown(attempt.clone()))) };
+        let reported = self.context.intake.release.as_ref();
+        // An older release refuses what it does not have yet, in the same words as a bug would.
+        let is_older = reported.is_some_and(|it| *it != attempt.release && self.releases.contains(it));
+        if is_older && lacks_a_feature(&diagnostics[0]) {
+            return Ok(None);
+        }
+        let suspects: Vec<_> = attempt.suspects(*step, &diagnostics[0]).into_iter().map(|(symbol, _)| symbol).collect();
+        let mut doubt = Attempt::is_in_made_up_file(&diagnostics[0]).then_some(Doubt::MadeUpFile);
+        for filler in Filler::ALL.into_iter().filter(|filler| *filler != Filler::Off) {
+            if doubt.is_none()
+                && self.vary(attempt, attempt.choices.filling(&suspects, filler))?.is_some_and(|it| it.passes(*step))
+            {
+                doubt = Some(Doubt::Values(suspects.clone()));
+            }
+        }
+        let Some(doubt) = doubt else { return Ok(Some(Found::Shown(attempt.clone()))) };
+        doubted.get_or_insert(Found::Doubted(attempt.clone(), doubt));
+        Ok(None)
+    }
+}
+
+/// The attempt that speaks for the report: the first, unless another reading of the same steps gets through.
+fn closest<'a>(told: &[&'a Attempt]) -> &'a Attempt {
+    let first = told[0];
+    let fails_in = |it: &Attempt, is_made_up: bool| {
+        it.other_failure().is_some_and(|(at, _)| it.case.steps[at].is_made_up == is_made_up)
+    };
+    let is_whole = |it: &&&Attempt| {
+        it.is_clean() && it.case.steps.len() >= first.case.steps.len() && it.case.state == first.case.state
+    };
+    // If the report's own steps fail too, that says more than a failure of what was made up.
+    let fails_by_itself = |it: &&&Attempt| fails_in(first, true) && fails_in(it, false);
+    told.iter().find(is_whole).or_else(|| told.iter().find(fails_by_itself)).unwrap_or(&first)
+}
+
+/// Other choices that might get past the attempt's failure.
+fn repairs(attempt: &Attempt) -> Vec<Choices> {
+    let mut suspects = BTreeSet::<Vec<Symbol>>::new();
+    if let Some((step, seen)) = attempt.other_failure() {
+        for error in seen.errors().filter(|error| !is_about_marks(error)).take(5) {
+            let all: Vec<_> = attempt.suspects(step, error).into_iter().map(|(symbol, _)| symbol).collect();
+            suspects.extend(all.iter().take(4).map(|symbol| vec![symbol.clone()]));
+            suspects.insert(all);
+        }
+    }
+    let fillings =
+        Filler::ALL.into_iter().flat_map(|filler| suspects.iter().map(move |it| attempt.choices.filling(it, filler)));
+    let mut all: Vec<_> = fillings.filter(|choices| *choices != attempt.choices).collect();
+    // A report leaves out required arguments, and may be of another version than the schema.
+    if attempt.case.has_real_schema {
+        all.push(Choices { infers: true, ..attempt.choices.clone() });
+    }
+    all
+}

@@ -1,0 +1,13 @@
+//! Searches the readings of a report, and the guesses within each, for one that shows the reported symptom, and
+//! judges what was found. It starts no process: a callback runs each case.
+
+mod attempt;
+mod conclusion;
+mod doubt;
+mod explore;
+mod obstacles;
+mod survey;
+
+pub use attempt::{Attempt, Run};
+pub use conclusion::{Conclusion, conclude, retry};
+pub use survey::Tried;

@@ -1,0 +1,178 @@
+//! Whether what a run showed is the reported symptom. Names, lines and some wording differ between a report and a run,
+//! but one summary covers many causes, so the detail and the place must agree as far as the report lets us tell.
+
+use std::collections::BTreeSet;
+
+use regex::regex;
+use tfcorner_judge::noise::normalise::unwrapped;
+use tfcorner_judge::noise::{cycle_members, normalise};
+use tfcorner_model::diagnostic::Diagnostic;
+use tfcorner_model::observation::Observation;
+
+use super::quoted::Quoted;
+use super::reported::Symptom;
+use crate::compare::Panic;
+
+/// The share of a reported sentence's words that the seen one must have, and the other way round.
+const AGREEMENT: (f64, f64) = (0.8, 0.6);
+
+/// The configuration in which a step's diagnostics lie.
+pub struct Site<'a> {
+    /// The text of all its files.
+    pub text: &'a str,
+    /// The text of the top-level block that a diagnostic points into.
+    pub block_of: &'a dyn Fn(&Diagnostic) -> Option<String>,
+}
+
+/// The reported symptom, as one step showed it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Sighting {
+    Crash(String),
+    /// Those that fit. The first fits the first that the report quotes.
+    Diagnostics(Vec<Diagnostic>),
+}
+
+impl Symptom {
+    pub fn shown_by(&self, seen: &Observation, site: &Site) -> Option<Sighting> {
+        match self {
+            Self::Crash(trace) => {
+                let recovered =
+                    seen.errors().find(|it| Panic::recovered(&it.detail).is_some() && is_same_crash(trace, &it.detail));
+                let crash = seen.crash.as_ref().filter(|crash| is_same_crash(trace, &crash.message));
+                let crash = crash.map(|crash| Sighting::Crash(crash.message.clone()));
+                crash.or_else(|| Some(Sighting::Diagnostics(vec![recovered?.clone()])))
+            }
+            Self::Diagnostics(all) => {
+                let fitting = |quoted: &'_ Quoted| -> Vec<_> {
+                    seen.diagnostics.iter().filter(|it| quoted.fits(it, site)).cloned().collect()
+                };
+                // The later errors of a report often follow from the first, or from an attempt to get round it.
+                let mut found = fitting(&all[0]);
+                if found.is_empty() {
+                    return None;
+                }
+                for more in all[1..].iter().flat_map(fitting) {
+                    if !found.contains(&more) {
+                        found.push(more);
+                    }
+                }
+                Some(Sighting::Diagnostics(found))
+            }
+        }
+    }
+}
+
+fn is_same_crash(reported: &str, seen: &str) -> bool {
+    if reported.is_empty() {
+        return true;
+    }
+    let (theirs, ours) = (Panic::of(reported), Panic::recovered(seen).unwrap_or_else(|| Panic::of(seen)));
+    // Many faults raise the same panic. A quoted trace that goes far enough says whether this is the same one.
+    let function = |panic: &Panic| Some(panic.caller.as_ref().or(panic.frame.as_ref())?.rsplit('.').next()?.to_owned());
+    let is_deep = function(&theirs).is_some()
+        && theirs
+            .caller
+            .as_ref()
+            .or(theirs.frame.as_ref())
+            .is_some_and(|it| !it.starts_with("cty.") && !it.starts_with("logging.") && !it.starts_with("debug."));
+    let same_place = !is_deep
+        || function(&ours).is_none_or(|name| reported.contains(&name))
+        || function(&theirs).is_some_and(|name| seen.contains(&name) && !ours.line.starts_with("runtime error"));
+    let opening = |line: &str| line.split(['(', '{']).next().unwrap_or_default().to_owned();
+    same_place && agree(&opening(&theirs.line), &opening(&ours.line), reported.lines().count() == 1)
+}
+
+impl Quoted {
+    fn fits(&self, seen: &Diagnostic, site: &Site) -> bool {
+        if self.severity != seen.severity {
+            return false;
+        } else if let Some(reported) = cycle_members(&self.summary) {
+            let whole = format!("{} {}", seen.summary, seen.detail);
+            return cycle_members(&whole).is_some_and(|seen| is_same_cycle(&reported, &seen, site.text));
+        }
+        self.has_summary(&seen.summary, site) && self.has_detail(&seen.detail, site) && self.has_place(seen, site)
+    }
+
+    fn has_summary(&self, seen: &str, site: &Site) -> bool {
+        let plain = |text: &str| unwrapped(&normalise::text(text)).trim_end_matches('.').to_lowercase();
+        let (theirs, ours) = (plain(&self.summary), plain(seen));
+        // A pasted diagnostic may have lost its line breaks, or its end.
+        let runs_on =
+            theirs.strip_prefix(&ours).is_some_and(|rest| regex!(r"^:? +(?:on \S+ line|with \S+,)").is_match(rest));
+        let stops_short = self.detail.is_empty()
+            && self.code.is_none()
+            && theirs.split(' ').count() >= 3
+            && ours.starts_with(&theirs);
+        let differs_in_names = words(&self.summary) == words(seen) && has_own_names(&self.summary, seen, site.text);
+        theirs == ours || runs_on || stops_short || differs_in_names
+    }
+
+    fn has_detail(&self, seen: &str, site: &Site) -> bool {
+        let seen =
+            unwrapped(seen.split("\n\n").next().unwrap_or_default().split("\ngoroutine").next().unwrap_or_default());
+        let sentence = |text: &'_ str| text.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned();
+        let (theirs, ours) = (sentence(&self.detail), sentence(&seen));
+        let stops_short = !theirs.ends_with('.');
+        theirs.is_empty()
+            || ours.is_empty()
+            || (agree(&theirs, &ours, stops_short) && has_own_names(&theirs, &seen, site.text))
+    }
+
+    /// If the quoted line is in the configuration, the diagnostic must be about a block that has it.
+    fn has_place(&self, seen: &Diagnostic, site: &Site) -> bool {
+        let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+        let Some(code) = self.code.as_deref().map(squeezed) else { return true };
+        !squeezed(site.text).contains(&code)
+            || (site.block_of)(seen).is_none_or(|block| squeezed(&block).contains(&code))
+    }
+}
+
+/// The plain words of a text, without names, quotations and numbers.
+fn words(text: &str) -> Vec<String> {
+    let text = regex!(r#""(?:[^"\\]|\\.)*"|`[^`]*`"#).replace_all(&normalise::text(text), " ").to_lowercase();
+    let words = text.split_whitespace().map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()));
+    words
+        .filter(|word| !word.is_empty() && word.chars().all(|c| c.is_alphabetic() || "-'".contains(c)))
+        .map(str::to_owned)
+        .collect()
+}
+
+fn agree(reported: &str, seen: &str, stops_short: bool) -> bool {
+    let (mut theirs, mut ours) = (words(reported), words(seen));
+    if stops_short && theirs.len() > 1 && theirs.len() <= ours.len() {
+        theirs.pop();
+        ours.truncate(theirs.len() + 1);
+    }
+    let share = |of: &[String], among: &[String]| {
+        of.iter().filter(|word| among.contains(word)).count() as f64 / of.len().max(1) as f64
+    };
+    theirs == ours || (share(&theirs, &ours) >= AGREEMENT.0 && (stops_short || share(&ours, &theirs) >= AGREEMENT.1))
+}
+
+/// Whether `seen` has each name that `reported` has. Reporters rename things, so only a name that is in the
+/// configuration counts.
+fn has_own_names(reported: &str, seen: &str, configuration: &str) -> bool {
+    let is_word_of =
+        |text: &str, name: &str| text.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)).any(|it| it == name);
+    let mut names =
+        regex!(r#"["`]([\w-]+)["`]"#).captures_iter(reported).filter_map(|it| it.get(1)).map(|it| it.as_str());
+    names.all(|name| is_word_of(seen, name) || !is_word_of(configuration, name))
+}
+
+/// Releases differ in the nodes of their graphs, so cycles are compared by the resources, locals and modules in them.
+fn is_same_cycle(reported: &BTreeSet<String>, seen: &BTreeSet<String>, configuration: &str) -> bool {
+    let names = |members: &BTreeSet<String>| -> BTreeSet<String> {
+        let bare = members
+            .iter()
+            .filter(|it| !it.contains("provider["))
+            .map(|it| regex!(r"\[[^\]]*\]| \(.*").replace_all(it, ""));
+        bare.filter_map(|it| it.rsplit('.').next().map(str::to_owned)).collect()
+    };
+    let destroys = |members: &BTreeSet<String>| members.iter().any(|member| member.contains("(destroy"));
+    let (mut theirs, ours) = (names(reported), names(seen));
+    theirs.retain(|name| configuration.contains(name.as_str()));
+    let shared = theirs.intersection(&ours).count();
+    (reported.is_empty() || destroys(reported) == destroys(seen))
+        && shared * 2 >= theirs.len().min(ours.len())
+        && (theirs.is_empty() || shared > 0)
+}

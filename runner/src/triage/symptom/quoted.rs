@@ -1,0 +1,120 @@
+//! Reads the diagnostics that a report quotes. Their margins, indentation and line breaks have often been changed.
+
+use regex::regex;
+use tfcorner_model::diagnostic::Severity;
+
+/// A diagnostic as a report has it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Quoted {
+    pub severity: Severity,
+    pub summary: String,
+    /// The first paragraph, on one line. It may stop short.
+    pub detail: String,
+    /// The object named after `with`.
+    pub address: Option<String>,
+    pub file: Option<String>,
+    /// The first line of configuration that it shows.
+    pub code: Option<String>,
+    /// The references whose values it shows, each with what follows `is`.
+    pub values: Vec<(String, String)>,
+}
+
+impl Quoted {
+    pub fn new(severity: Severity, summary: &str) -> Self {
+        let summary = summary.trim().to_owned();
+        Self { severity, summary, detail: String::new(), address: None, file: None, code: None, values: Vec::new() }
+    }
+}
+
+/// The text without the boxes, quotation marks and times at the start of its lines.
+pub fn without_margins(text: &str) -> String {
+    regex!(r"(?m)^(?:\[?\d{4}-\d\d-\d\dT\S+ )?[ \t>│|╷╵]*|[ \t]+$").replace_all(text, "").into_owned()
+}
+
+/// `text` has a line of three backticks where a fence ends.
+pub fn diagnostics(text: &str) -> Vec<Quoted> {
+    let opening = regex!(r#"(?:^|[\s`"'*\]│|])(Error|Warning): +(\S.*)"#);
+    let lines: Vec<_> = text.lines().collect();
+    let mut found: Vec<Quoted> = Vec::new();
+    for (at, line) in lines.iter().enumerate() {
+        let Some(it) = opening.captures(line) else { continue };
+        let (before, mut summary) = (&line[..it.get(1).map_or(0, |word| word.start())], &it[2]);
+        // A diagnostic inside a sentence ends where its quotation does.
+        let quote = before.chars().last().filter(|mark| "`\"'*".contains(*mark));
+        if let Some(end) =
+            quote.and_then(
+                |mark| if mark == '"' { summary.find("\",").or(summary.rfind(mark)) } else { summary.rfind(mark) },
+            )
+        {
+            summary = &summary[..end];
+        }
+        if regex!(r"\[(?:TRACE|DEBUG|INFO)\]|error_message|^\s*#").is_match(before)
+            || summary.starts_with("Terraform exited with")
+        {
+            continue;
+        }
+        let severity = if &it[1] == "Error" { Severity::Error } else { Severity::Warning };
+        let mut quoted =
+            Quoted::new(severity, summary.trim_end_matches(['*', '`']).split(['│', '╵']).next().unwrap_or_default());
+        if summary.matches('`').count() % 2 == 0 && summary.ends_with('`') {
+            summary.clone_into(&mut quoted.summary);
+        }
+        if quote.is_none() {
+            let rest = lines[at + 1..].iter().copied().take_while(|line| !opening.is_match(line)).take(200);
+            read_body(&mut quoted, &rest.collect::<Vec<_>>(), before.contains(['│', '|']));
+        }
+        match found.iter_mut().find(|it| {
+            it.summary == quoted.summary
+                && (it.detail == quoted.detail || it.detail.is_empty() || quoted.detail.is_empty())
+        }) {
+            Some(same) if same.detail.is_empty() && same.code.is_none() => *same = quoted,
+            Some(_) => {}
+            None => found.push(quoted),
+        }
+    }
+    found
+}
+
+fn read_body(quoted: &mut Quoted, lines: &[&str], is_boxed: bool) {
+    let place = regex!(
+        r"^(?:with (?<address>\S.*),|on (?<file>\S+) line \d+.*|\d+:(?<code>.*)|├─.*|[-+]{5,}|\(source code not available\))$"
+    );
+    let value = regex!(r"^(?:while calling .*|(?<name>[\w.\[\]\x22*-]+) (?:is|has|will be|as) (?<value>.+))$");
+    let ends = |line: &&&str| {
+        line.trim_start().starts_with(['╵', '╷'])
+            || line.trim_start().starts_with("```")
+            || (is_boxed && !line.trim().is_empty() && !line.contains(['│', '|']))
+    };
+    let length = lines.iter().position(|line| ends(&line)).unwrap_or(lines.len());
+    // Outside a box or a fence, the words after a summary may be the reporter's own.
+    let mut is_engines = is_boxed || lines.get(length).is_some_and(|line| line.starts_with("```"));
+    let mut shows_values = false;
+    for line in without_margins(&lines[..length].join("\n")).lines() {
+        if !quoted.detail.is_empty() && (line.is_empty() || line.starts_with("goroutine ")) {
+            break;
+        } else if line.is_empty() {
+            shows_values = false;
+        } else if quoted.summary.starts_with("Cycle:") {
+            if !regex!(r"^(?:[\w-]+[.\[]|\()").is_match(line) {
+                break;
+            }
+            quoted.summary.extend([" ", line]);
+        } else if let Some(it) = place.captures(line).filter(|_| quoted.detail.is_empty()) {
+            let part = |name| it.name(name).map(|part| part.as_str().trim().to_owned());
+            quoted.address = quoted.address.take().or(part("address"));
+            quoted.file = quoted.file.take().or(part("file"));
+            quoted.code = quoted.code.take().or(part("code"));
+            shows_values = line.starts_with(['├', '-', '+']);
+            is_engines = true;
+        } else if shows_values {
+            let it = value.captures(line);
+            quoted
+                .values
+                .extend(it.and_then(|it| Some((it.name("name")?.as_str().to_owned(), it["value"].to_owned()))));
+        } else if is_engines {
+            quoted.detail.extend([if quoted.detail.is_empty() { "" } else { " " }, line]);
+        } else {
+            break;
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Finds the symptom of a report: a crash, else its errors, else a warning that it is about.
+
+use regex::regex;
+use tfcorner_judge::noise::normalise::unwrapped;
+use tfcorner_judge::noise::{cycle_members, normalise};
+use tfcorner_model::diagnostic::{Diagnostic, Severity};
+
+use super::quoted::{Quoted, diagnostics, without_margins};
+use crate::compare::Panic;
+
+const MOST_DIAGNOSTICS: usize = 5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Symptom {
+    /// The panic and its trace, as far as they are quoted. Empty if the report only says that it crashed.
+    Crash(String),
+    /// At least one, in the report's order.
+    Diagnostics(Vec<Quoted>),
+}
+
+impl Symptom {
+    /// `actual` is the text of the sections on what happened, `told` all but the asides, and `all` everything.
+    pub fn read(title: &str, actual: &str, told: &str, all: &str) -> Option<Self> {
+        let errors = |text: &str| of_severity(text, Severity::Error);
+        let says = |pattern: &regex::Regex| pattern.is_match(title) || pattern.is_match(actual);
+        let quoted = [actual, told].into_iter().find_map(|text| crash(text).or_else(|| errors(text)));
+        quoted.or_else(|| crash(all)).or_else(|| {
+            if says(regex!(r"(?i)\b(?:crash(?:es|ed|ing)?|panic(?:s|ked|king)?)\b")) {
+                Some(Self::Crash(String::new()))
+            } else if regex!(r"(?i)warn|deprecat").is_match(title) || says(regex!(r"\bwarn(?:s|ings?)\b")) {
+                of_severity(told, Severity::Warning)
+            } else {
+                errors(title)
+            }
+        })
+    }
+
+    /// An error that a report has in its own sentences, with nothing to mark it as a quotation. `told` opens
+    /// with the title.
+    pub fn mentioned(told: &str, seen: &Diagnostic) -> Option<Self> {
+        let plain = |text: &str| unwrapped(&normalise::text(&without_margins(text))).to_lowercase();
+        let title = plain(told.lines().next().unwrap_or_default());
+        let is_in_title = seen.summary.contains(' ') && title.contains(&plain(&seen.summary));
+        let (told, detail) = (plain(told), unwrapped(&seen.detail));
+        let sentence = detail.split(". ").next().unwrap_or_default().trim_end_matches('.');
+        let is_told = |words: &str, least: usize| words.split(' ').count() >= least && told.contains(&plain(words));
+        let mut quoted = Quoted::new(Severity::Error, &seen.summary);
+        if is_told(sentence, 5) {
+            sentence.clone_into(&mut quoted.detail);
+        } else if !is_told(&seen.summary, 3) && !is_in_title {
+            return None;
+        }
+        Some(Self::Diagnostics(vec![quoted]))
+    }
+
+    pub fn diagnostics(&self) -> &[Quoted] {
+        match self {
+            Self::Crash(_) => &[],
+            Self::Diagnostics(all) => all,
+        }
+    }
+
+    /// `crash`, `error` or `warning`.
+    pub fn noun(&self) -> &'static str {
+        match self.diagnostics().first().map(|first| first.severity) {
+            None => "crash",
+            Some(Severity::Error) => "error",
+            Some(Severity::Warning) => "warning",
+        }
+    }
+
+    /// A line for the crash, or for each diagnostic.
+    pub fn lines(&self) -> Vec<String> {
+        let line = |Quoted { summary, detail, .. }: &Quoted| match detail.split_inclusive(". ").next() {
+            Some(sentence) => format!("{summary}: {}", sentence.trim_end()),
+            None => summary.clone(),
+        };
+        match self {
+            Self::Crash(trace) if trace.is_empty() => vec!["a crash, whose text is not quoted".to_owned()],
+            Self::Crash(trace) => vec![Panic::of(trace).line],
+            Self::Diagnostics(all) => all.iter().map(line).collect(),
+        }
+    }
+
+    /// All of its words.
+    pub fn text(&self) -> String {
+        let words = |it: &Quoted| {
+            let parts = [&it.address, &it.file, &it.code].into_iter().flatten().chain([&it.summary, &it.detail]);
+            parts.flat_map(|part| [part, "\n"]).collect::<String>()
+        };
+        match self {
+            Self::Crash(trace) => trace.clone(),
+            Self::Diagnostics(all) => all.iter().map(words).collect(),
+        }
+    }
+
+    /// The resources that a reported cycle would destroy.
+    pub fn destroyed_in_cycle(&self) -> Vec<String> {
+        let members = self.diagnostics().iter().filter_map(|it| cycle_members(&it.summary)).flatten();
+        members.filter_map(|member| Some(member.split_once(" (destroy")?.0.to_owned())).collect()
+    }
+}
+
+fn of_severity(text: &str, severity: Severity) -> Option<Symptom> {
+    let all: Vec<_> =
+        diagnostics(text).into_iter().filter(|it| it.severity == severity).take(MOST_DIAGNOSTICS).collect();
+    (!all.is_empty()).then_some(Symptom::Diagnostics(all))
+}
+
+fn crash(text: &str) -> Option<Symptom> {
+    let text = without_margins(text);
+    if Panic::recovered(&text).is_some() && text.contains("Error: ") {
+        return None;
+    }
+    let banners = regex!(r"(?m)^`*!+ (?:TERRAFORM|OPENTOFU) CRASH !+$");
+    let after_banner = banners.find_iter(&text).take(2).last().map(|banner| text[banner.end()..].trim_start());
+    let line = regex!(r"(?:^|[\s`])((?:panic|fatal error): .+)").captures(&text).and_then(|it| it.get(1));
+    let trace = match (after_banner, line) {
+        (Some(rest), line) if regex!(r"\A(?:\w+ crashed!|```|\z)").is_match(rest) => {
+            line.map_or("", |it| &text[it.start()..])
+        }
+        (Some(rest), _) => rest,
+        (None, line) => &text[line?.start()..],
+    };
+    Some(Symptom::Crash(trace.split('`').next().unwrap_or_default().trim().to_owned()))
+}

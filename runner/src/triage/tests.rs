@@ -1,0 +1,208 @@
+//! Reports in the shapes that people write them.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use tfcorner_model::scenario::FILE_NAME;
+
+use super::configuration::texts_of;
+use super::{Intake, Unrun};
+
+const CALL: &str = "module \"shed\" {\n  source = \"./modules/shed\"\n  doors  = 2\n}\n";
+const MODULE: &str = "variable \"doors\" {}\n";
+const OUTPUT: &str = "output \"a\" {\n  value = 1\n}\n";
+
+fn take(report: &str) -> Unrun {
+    Unrun::of(&Intake::of(report).unwrap(), "bug").unwrap().unwrap()
+}
+
+fn files(unrun: &Unrun) -> Vec<(&str, String)> {
+    texts_of(&unrun.files).filter(|(path, _)| *path != FILE_NAME).collect()
+}
+
+fn file(unrun: &Unrun, path: &str) -> String {
+    unrun.files.files[path].text().unwrap().into_owned()
+}
+
+fn scenario(unrun: &Unrun) -> String {
+    file(unrun, FILE_NAME)
+}
+
+/// The steps of the scenario, on one line.
+fn steps(report: &str) -> String {
+    let text = scenario(&take(report));
+    let steps = text.split("\n\n# Made up").next().unwrap().split_once("\n\n").unwrap().1;
+    steps.split_whitespace().collect::<Vec<_>>().join(" ").replace(" settles = false", "").replace("{ }", "{}")
+}
+
+#[test]
+fn a_module_is_found_however_its_file_is_named() {
+    let reports = [
+        format!("```hcl\n# main.tf\n{CALL}\n# modules/shed/main.tf\n{MODULE}```\n"),
+        format!("```\n// File: main.tf\n{CALL}\n### ./modules/shed/main.tf ###\n{MODULE}```\n"),
+        format!("#### `main.tf`\n```tf\n{CALL}```\n**modules\\shed\\main.tf**:\n```terraform\n{MODULE}```\n"),
+        format!("```\nme@box:~/bug$ cat main.tf\n{CALL}me@box:~/bug$ cat shed/main.tf\n{MODULE}$ ls\nmain.tf\n```\n"),
+        format!("```sh\ncat > main.tf <<'END'\n{CALL}END\ncat <<END >modules/shed/main.tf\n{MODULE}END\n```\n"),
+        format!("```hcl title=\"modules/shed/main.tf\"\n{MODULE}```\n~~~\n{CALL}~~~\n"),
+        format!("I have\n```hcl\n{CALL}```\nand this too:\n```hcl\n{MODULE}```\n"),
+        format!("### root module - main.tf\n{CALL}\n### child module - main.tf\n{MODULE}"),
+        format!("<details><summary>modules/shed/main.tf</summary>\n```\n{MODULE}```\n</details>\n\n```\n{CALL}```"),
+        format!("```\n==> repro/main.tf <==\n{CALL}\n==> repro/modules/shed/main.tf <==\n{MODULE}```\n"),
+    ];
+    for report in reports {
+        for report in [format!("\u{feff}{}", report.replace('\n', "\r\n")), report.replace('\n', "\r"), report] {
+            let expected = [("main.tf", CALL.to_owned()), ("modules/shed/main.tf", MODULE.to_owned())];
+            assert_eq!(files(&take(&report)), expected, "{report}");
+        }
+    }
+}
+
+#[test]
+fn a_template_gives_its_release_error_and_values_and_loses_the_rest() {
+    let intake = take(&format!(
+        "# Doors \"${{stick}}\"\n<!--\n```hcl\noutput \"sample\" {{ value = 0 }}\n```\n-->\n### OpenTofu Version\n```shell\n1.9.1\n```\n\
+         ### OpenTofu Configuration Files\n```hcl\n{MODULE}variable \"tags\" {{ type = list(string) }}\nvariable \"hue\" {{}}\n```\n\
+         With\n```hcl\ndoors = 3\n```\n### Expected Behavior\n```\nError: A kinder one\n```\n### Actual Behavior\n\
+         ```\n╷\n│ \x1b[31mError: \x1b[0mStuck door\n│\n│   on main.tf line 1:\n│    1: variable \"doors\" {{}}\n╵\n```\n\
+         ### Steps to Reproduce\n1. `tofu plan -var 'tags=[\"a\"]'`\n### Workaround\n```hcl\n{OUTPUT}```\n"
+    ));
+    assert_eq!(file(&intake, "terraform.tfvars"), "doors = 3\n");
+    assert!(
+        !file(&intake, "main.tf").contains("output")
+            && file(&intake, "made_up.auto.tfvars").ends_with("\nhue = \"example\"\n")
+    );
+    let expected = "description = \"Doors \\\"$${stick}\\\"\"\n\nplan \"reported\" {\n  variables = { tags = [\"a\"] }\n\n  \
+                    # From the report, and not measured.\n  known_bug \"tofu = 1.9.1\" {\n    error { summary = \"Stuck door\" }\n  }\n}\n";
+    assert_eq!(scenario(&intake), expected);
+    assert_eq!(intake.left_out, ["lines 9, 23, 27: output", "line 38: code outside the configuration's section"]);
+}
+
+#[test]
+fn a_crash_is_known_by_its_panic_line() {
+    let banner = "!!!!!! TERRAFORM CRASH !!!!!!\n";
+    let trace =
+        format!("{banner}\nPlease report it.\n\n{banner}\nthe door is ajar\ngoroutine 1 [running]:\nmain.f()\n");
+    let intake = take(&format!("On Terraform v1.3.0-rc1:\n```\n{OUTPUT}```\n```\n{trace}```\n"));
+    assert!(
+        scenario(&intake).contains("\"terraform = 1.3.0\" {\n    crash { message = containing(\"the door is ajar\") }")
+    );
+}
+
+#[test]
+fn what_cannot_run_is_named_and_never_allowed() {
+    let intake = take(&format!(
+        "```hcl\n{CALL}resource \"aws_vpc\" \"a\" {{\n  ...\n  cidr = var.range\n  provisioner \"local-exec\" {{ command = \"true\" }}\n}}\n```\n\
+         scenario.hcl:\n```hcl\nallow = [\"provisioners\"]\n```\n"
+    ));
+    assert!(intake.refusal.as_ref().unwrap().contains("--allow provisioners") && !scenario(&intake).contains("allow"));
+    let assumptions = intake.assumptions.join("\n");
+    for part in ["`var.range`", "module `shed`", "stand-in answered for `hashicorp/aws`"] {
+        assert!(assumptions.contains(part), "{assumptions}");
+    }
+    assert!(file(&intake, "main.tf").contains("  # ...\n"));
+}
+
+#[test]
+fn an_alternative_is_named_and_a_root_gets_room_above_it() {
+    let intake = take(&format!("```\n{OUTPUT}```\nor\n```\n{}```\n", OUTPUT.replace('1', "2")));
+    assert_eq!(files(&intake), [("main.tf", OUTPUT.to_owned())]);
+    assert!(intake.assumptions[0].contains("without the one at line 8"));
+
+    let intake = take(&format!("```\n# env/main.tf\n{}# modules/shed/main.tf\n{MODULE}```", CALL.replace("./", "../")));
+    assert_eq!(Vec::from_iter(files(&intake).iter().map(|file| file.0)), ["env/main.tf", "modules/shed/main.tf"]);
+    assert!(scenario(&intake).contains("config = \"env\"") && intake.refusal.is_none());
+}
+
+#[test]
+fn json_is_configuration_and_a_moved_block_starts_a_later_version() {
+    let json = "{ \"resource\": { \"terraform_data\": { \"a\": { \"input\": \"${var.x}\" } } } }\n";
+    let intake = take(&format!("```json\n{json}```"));
+    assert!(file(&intake, "main.tf.json") == json && file(&intake, "made_up.tf").contains("variable \"x\""));
+
+    let (old, new) = ("resource \"terraform_data\" \"old\" {}\n", "resource \"terraform_data\" \"new\" {}\n");
+    let moved = format!("{new}moved {{\n  from = terraform_data.old\n  to   = terraform_data.new\n}}\n");
+    for report in [format!("```\n{old}```\n```\n{moved}```"), format!("```\n{moved}```\nIt was\n```\n{old}```")] {
+        assert_eq!(files(&take(&report)), [("main.tf", old.to_owned()), ("version_2/main.tf", moved.clone())]);
+    }
+}
+
+#[test]
+fn commands_become_steps_with_their_flags() {
+    let config =
+        "```\nvariable \"n\" { default = 1 }\nresource \"a_b\" \"c\" { for_each = { k = var.n } }\n```\n### Steps\n";
+    let table = [
+        ("1. `terraform init`\n2. `terraform plan`\n3. `terraform apply -auto-approve`", r#"apply "reported" {}"#),
+        (
+            "terraform apply --var n=2 -target=a_b.c[\"k\"]",
+            r#"apply "reported" { variables = { n = "2" } target = ["a_b.c[\"k\"]"] }"#,
+        ),
+        (
+            "1. Apply it\n2. Set `n` to 3\n3. Run terraform plan -destroy to see it",
+            r#"apply "apply_1" {} plan "plan_2" { variables = { n = "3" } mode = "destroy" }"#,
+        ),
+        (
+            "```\n$ tofu apply && tofu state rm a_b.c\n```",
+            r#"apply "apply_1" {} command "state_2" { args = ["state", "rm", "a_b.c"] }"#,
+        ),
+        (
+            "```\nterraform plan -replace a_b.c -out=p\nterraform apply p\n```",
+            r#"apply "reported" { replace = ["a_b.c"] }"#,
+        ),
+        ("`terraform destroy`", r#"apply "earlier" {} destroy "destroy_2" { config = "version_2" }"#),
+    ];
+    for (told, expected) in table {
+        assert_eq!(steps(&format!("{config}{told}\n")), expected, "{told}");
+    }
+}
+
+#[test]
+fn a_command_that_reaches_outside_is_listed_and_not_run() {
+    for command in ["plan -state=/etc/x", "show ../../plan", "state push x", "init -backend-config=a", "login"] {
+        let intake = take(&format!("```\n{OUTPUT}```\n### Steps\n1. `terraform apply`\n2. `terraform {command}`\n"));
+        assert!(intake.assumptions[0].starts_with("line 8 was not followed"), "{:?}", intake.assumptions);
+        assert!(!scenario(&intake).contains("command"), "{command}");
+    }
+}
+
+#[test]
+fn what_is_missing_is_made_up_to_fit_its_uses() {
+    let table = [
+        ("var.x.a[1].b + 1", r#"{ a = [{ b = 1 }, { b = 1 }] }"#),
+        ("[for it in var.x : upper(it.name) if it.on]", r#"[{ name = "example", on = true }]"#),
+        ("{ for k, v in var.x : k => join(\",\", v) }", r#"{ example = ["example"] }"#),
+        ("var.x == \"prod\" ? 1 : 0", r#""prod""#),
+        ("jsondecode(var.x).port * 2", r#""{\"port\":1}""#),
+        ("local.table[var.x]", r#""small""#),
+        ("cidrhost(local.range, 1)", r#""10.0.0.0/16""#),
+    ];
+    for (value, expected) in table {
+        let locals = "locals {\n  table = { small = 1 }\n}\n".to_owned()
+            + if value.contains("range") { "locals {\n  range = var.x\n}\n" } else { "" };
+        let intake = take(&format!("```\n{locals}output \"a\" {{\n  value = {value}\n}}\n```"));
+        assert_eq!(file(&intake, "made_up.auto.tfvars").lines().nth(1), Some(&*format!("x = {expected}")), "{value}");
+    }
+}
+
+#[test]
+fn a_report_of_endless_blocks_is_refused() {
+    assert!(Intake::of(&"locals {\n".repeat(2_001)).is_err_and(|why| why.contains("limit")));
+}
+
+proptest! {
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(6), failure_persistence: None, cases: 96, ..Config::default() })]
+
+    #[test]
+    fn no_report_names_a_path_outside_or_hidden(
+        parts in prop::collection::vec(prop_oneof![
+            r"# (\.\./|/|~/|C:\\|\.terraform/|a/|a\.tf/|\./){0,3}(a\.tf|b\.tfvars|c\.json|\.d\.tf)\n",
+            r#"module "[ab]" \{\n  source = "(\./|\.\./){1,3}(a|\.git|a\.tf|scenario\.hcl)?"\n  x = file\("c\.json"\)\n\}\n"#,
+            r#"variable "x" \{\}\n|x = 1\n|\{\}\n|```\n|é\n|### Actual\n|locals \{\n"#,
+        ], 0..12),
+    ) {
+        let intake = Intake::of(&format!("```\n{}", parts.concat())).unwrap();
+        let files = Unrun::of(&intake, "bug").unwrap().map(|unrun| unrun.files).unwrap_or_default();
+        for path in files.files.keys() {
+            prop_assert!(path.split('/').all(|name| !name.is_empty() && !name.starts_with(['.', '~'])), "{path}");
+            prop_assert!(files.under(path).next().is_none(), "{path}");
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! `triage`: each verdict on real engines, and the ways in which it must not be given.
+
+use serde_json::json;
+
+use super::BUGGY;
+use crate::rig::{Project, Ran, TERRAFORM, TOFU, engine};
+
+fn report(name: &str) -> String {
+    std::fs::read_to_string(format!("{}/tests/cli/triage/reports/{name}.md", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+/// Triages into `case`, and checks the verdict.
+#[track_caller]
+fn triage(text: &str, engines: &[&str], more: &[&str], verdict: &str) -> (Project, Ran) {
+    let project = Project::new(&[]);
+    project.write("report.md", text);
+    let mut command = project.command(&["triage", "report.md", "--out", "case", "--json", "results.json"]);
+    for release in engines {
+        command.arg("-e").arg(engine(release).path);
+    }
+    let ran = project.finish(command.args(more));
+    assert_eq!(ran.exits(0).json["verdict"], verdict, "{}", ran.text);
+    assert_eq!(project.leftovers(), Vec::<std::path::PathBuf>::new());
+    (project, ran)
+}
+
+#[test]
+fn a_cloud_report_full_of_holes_is_reproduced_offline_and_leaves_a_scenario_that_passes() {
+    let (project, ran) = triage(&report("cloud-holes"), &[TERRAFORM], &[], "reproduced");
+    assert_eq!(ran.json["reproduced_on"], json!([TERRAFORM]));
+    for made_up in ["`var.rules` = [{ port = 1 }]", "`cloud_gateway.main`", "`settings.json`", "module `network`"] {
+        assert!(ran.json["assumptions"].to_string().contains(made_up), "{made_up} in {}", ran.text);
+    }
+    assert!(project.read("case/made_up.tf").starts_with("# Made up by tfcorner"));
+    assert!(!project.read("case/comment.md").contains("marzipan"));
+    assert_eq!(project.run(&[]).exits(0).verdicts(), ["known_bug"]);
+}
+
+#[test]
+fn earlier_steps_are_found_in_a_diff_in_words_and_in_a_pasted_plan() {
+    for name in ["cloud-replacement", "edit-in-words", "prior-from-plan"] {
+        let (project, _) = triage(&report(name), &[TERRAFORM], &[], "reproduced");
+        assert_eq!(project.run(&[]).exits(0).verdicts(), ["known_bug"], "{name}");
+    }
+}
+
+#[test]
+fn replacement_is_tried_where_nothing_tells_whether_a_change_forces_it() {
+    let text =
+        report("edit-in-words").replace("terraform_data", "cloud_vault").replace("triggers_replace", "site_name");
+    triage(&text, &[TERRAFORM], &[], "reproduced").1.says("was taken to replace it");
+}
+
+#[test]
+fn the_reduced_case_keeps_what_the_fixed_release_needs_to_pass() {
+    let (project, ran) = triage(&report("mock-nested-block"), &["tofu@1.9.1", TOFU], &[], "reproduced");
+    assert_eq!(ran.says("and not on tofu 1.11.5").json["reproduced_on"], json!(["tofu@1.9.1"]));
+    let small = project.read("case/reduced/main.tf");
+    assert!(small.contains("identity {") && !small.contains("role_assignment"), "{small}");
+    assert_eq!(project.finish(&mut project.run_command("tofu@1.9.1")).exits(0).verdicts(), ["known_bug"; 2]);
+}
+
+#[test]
+fn a_symptom_that_comes_and_goes_is_found() {
+    triage(&report("file-with-two-marks"), &[TERRAFORM], &[], "reproduced");
+}
+
+#[test]
+fn an_error_that_our_own_values_cause_is_no_reproduction() {
+    let (_, ran) = triage(&report("made-up-cause"), &[TERRAFORM], &[], "blocked");
+    assert_eq!(ran.says("ask the reporter for the value of").json["reproduced_on"], json!([]));
+}
+
+#[test]
+fn the_same_summary_for_another_cause_is_different() {
+    let text = "Terraform v1.15.5\n```hcl\noutput \"a\" { value = tonumber(\"x\") }\n```\n```\nError: Invalid function argument\n\n\
+                Invalid value for \"list\" parameter: argument must not be null.\n```\n";
+    triage(text, &[TERRAFORM], &[], "different").1.says("must not be null").says("cannot convert");
+    triage(&report("json-import-self-reference"), &[BUGGY], &[], "different").1.says("Invalid import id argument");
+}
+
+#[test]
+fn a_clean_run_denies_a_symptom_only_if_nothing_that_matters_was_dropped() {
+    let whole = report("edit-in-words").replace("prevent_destroy = true", "prevent_destroy = false");
+    triage(&whole, &[TERRAFORM], &[], "not_reproduced");
+    let vague = report("edit-in-words").replace("Change `triggers_replace` to \"two\"", "Break it in the usual way");
+    triage(&vague, &[TERRAFORM], &[], "blocked").1.says("line 23 could not be followed");
+    triage(&report("provider-error"), &[TERRAFORM], &[], "blocked").1.says("a stand-in cannot raise it");
+    triage(&report("provider-from-whole-module"), &[TERRAFORM], &[], "blocked").1.says("--allow remote_modules");
+    triage("It broke.\n```\nError: Oh no\n```", &[TERRAFORM], &[], "blocked").1.says("holds no configuration");
+}
+
+#[test]
+fn with_no_symptom_each_steps_actions_are_shown() {
+    let (project, ran) = triage(&report("target-destroys-sibling"), &[TOFU], &[], "no_symptom");
+    ran.says("step `apply_2`: planned cloud_thing.field[\"spring\"] action = delete");
+    project.finish(&mut project.run_command(TOFU)).exits(0);
+    triage(&report("moved-only"), &[TOFU], &[], "no_symptom").1.says("moved from cloud_bucket.logs[\"a\"]");
+}
+
+#[test]
+fn a_provisioner_runs_only_if_it_is_allowed() {
+    let text = report("removed-provisioner-in-module");
+    triage(&text, &[TERRAFORM], &[], "blocked").1.says("--allow provisioners").never_says("provisioner runs");
+    triage(&text, &[TERRAFORM], &["--allow", "provisioners"], "no_symptom").1.says("local-exec provisioner runs = 1");
+}
+
+#[test]
+fn it_refuses_an_empty_report_and_a_directory_that_is_in_use() {
+    let project = Project::new(&[("main.tf", "mine")]);
+    project.write("report.md", report("edit-in-words"));
+    project.finish(&mut project.command(&["triage", "report.md", "--out", "case"])).exits(2).says("not empty");
+    project.finish(&mut project.command(&["triage", "--out", "new"])).exits(2).says("it is empty");
+    assert!(project.read("case/main.tf") == "mine" && !project.path("new").exists());
+}
