@@ -1,0 +1,3 @@
+resource "boat_part" "keel" {
+  model = "second"
+}

@@ -1,0 +1,5 @@
+resource "house_attic" "a" {
+  key {
+    kind = "brass"
+  }
+}

@@ -1,0 +1,1 @@
+resource "tree_sapling" "oak" {}

@@ -1,0 +1,1 @@
+resource "safe_lock" "a" {}
