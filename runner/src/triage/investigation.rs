@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use tfcorner_exec::engine::{Engine, Engines};
 use tfcorner_exec::{Options, StepEngines};
+use tfcorner_judge::secrets::Secrets;
 use tfcorner_model::diagnostic::Severity;
 use tfcorner_model::engine::Spec;
 use tfcorner_model::permission::Permission;
@@ -55,11 +56,12 @@ pub struct Findings {
 
 impl Investigation<'_> {
     pub fn run(&self, mut intake: Intake) -> Result<Findings, Fatal> {
+        let secrets = Secrets::written(tfcorner_hcl::secrets::of_text("report.md", self.text));
         if intake.readings.is_empty() {
             let (why, next) = ("the report holds no configuration", "ask the reporter for one that shows the bug");
             let mut verdict = verdict(&intake, Kind::Blocked(Obstacle { why: why.to_owned(), next: next.to_owned() }));
             verdict.left_out = intake.notes.left_out_lines();
-            return Ok(self.findings(BTreeMap::new(), unrun(&verdict), ""));
+            return Ok(self.findings(BTreeMap::new(), unrun(&verdict, &secrets), ""));
         }
         let mut engines = match self.specs {
             [] => engines::by_default(self.source, intake.release.as_ref())?,
@@ -76,6 +78,7 @@ impl Investigation<'_> {
             self.jobs,
             self.context,
         );
+        sampler.secrets().absorb(secrets);
         self.search(&intake, &CaseRunner { loader, sampler: &sampler, engines: &engines })
     }
 
@@ -175,8 +178,8 @@ fn scenario_text(intake: &Intake, Conclusion { kind, chosen, tried, .. }: &Concl
 }
 
 /// The answer when there is no scenario to tell of.
-fn unrun(verdict: &Verdict) -> Answer {
-    let verdict = verdict.masked(&str::to_owned);
+fn unrun(verdict: &Verdict, secrets: &Secrets) -> Answer {
+    let verdict = verdict.masked(&|text| secrets.mask(text));
     Answer {
         terminal: verdict.terminal_opening().trim_end().to_owned() + "\n" + &verdict.terminal_closing(),
         json: format!("{:#}\n", verdict.json()),
@@ -185,7 +188,7 @@ fn unrun(verdict: &Verdict) -> Answer {
 }
 
 fn answer(intake: &Intake, case: &Case, tried: &[Tried], verdict: &Verdict, runner: &CaseRunner) -> Answer {
-    let Ok(chosen) = runner.loader.load(case) else { return unrun(verdict) };
+    let Ok(chosen) = runner.loader.load(case) else { return unrun(verdict, &runner.sampler.secrets()) };
     let focus = match &intake.symptom {
         None => Focus::Actions,
         Some(symptom) if symptom.diagnostics().iter().any(|it| it.severity == Severity::Warning) => Focus::Diagnostics,
