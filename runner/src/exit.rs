@@ -75,7 +75,7 @@ impl Fatal {
 
 impl From<std::io::Error> for Fatal {
     fn from(error: std::io::Error) -> Self {
-        Self::surroundings(error)
+        error.downcast().unwrap_or_else(Self::surroundings)
     }
 }
 

@@ -7,6 +7,7 @@ use tfcorner_exec::commands::{self, GENERATED, IMPORT, StepCommand, VARIABLES};
 use tfcorner_model::diagnostic::Phase;
 use tfcorner_model::providers::{ProviderAddress, Real};
 use tfcorner_model::scenario::{ImportBy, Mode, Scenario, Step, StepKind};
+use tfcorner_model::secrets::MASK;
 use tfcorner_model::tree::{self, File, Tree};
 use tfcorner_proto::value::Value;
 use tfcorner_provider::script::Script;
@@ -101,6 +102,15 @@ fn cli<S: AsRef<str>>(words: impl IntoIterator<Item = S>) -> String {
     [CLI.into()].into_iter().chain(quoted).collect::<Vec<_>>().join(" ")
 }
 
+/// A word of a command, without the value if it gives one to a hidden variable.
+fn masked(word: &str, is_hidden: &dyn Fn(&str) -> bool) -> String {
+    let assignment = word.trim_start_matches('-').trim_start_matches("var=").trim_start_matches("TF_VAR_");
+    match assignment.split_once('=') {
+        Some((name, value)) if is_hidden(name) => format!("{}{MASK}", &word[..word.len() - value.len()]),
+        _ => word.to_owned(),
+    }
+}
+
 impl<'a> Recipe<'a> {
     /// The values of variables for which `is_hidden` holds are masked. The error says what no command can do.
     pub fn of(scenario: &'a Scenario, reader: Reader, is_hidden: &dyn Fn(&str) -> bool) -> Result<Self, String> {
@@ -117,7 +127,7 @@ impl<'a> Recipe<'a> {
             };
             writer.enter(scenario, index.checked_sub(1).map(|last| &scenario.steps[last]));
             writer.write_variables(is_hidden)?;
-            writer.carry_out()?;
+            writer.carry_out(is_hidden)?;
             recipe.sections.push(writer.section);
         }
         Ok(recipe)
@@ -175,7 +185,7 @@ impl Writer<'_, '_> {
 
     fn write_variables(&mut self, is_hidden: &dyn Fn(&str) -> bool) -> Result<(), String> {
         let mut values = self.section.step.variables.clone();
-        values.iter_mut().filter(|(name, _)| is_hidden(name)).for_each(|(_, value)| *value = "(sensitive)".into());
+        values.iter_mut().filter(|(name, _)| is_hidden(name)).for_each(|(_, value)| *value = MASK.into());
         if !values.is_empty() {
             let (text, root) = (commands::variables(&values)?, &self.section.step.config.root);
             let is_same = |(path, file): &(&String, &File)| {
@@ -198,7 +208,7 @@ impl Writer<'_, '_> {
     }
 
     /// Writes down the commands that the runner would run, as a person would type them.
-    fn carry_out(&mut self) -> Result<(), String> {
+    fn carry_out(&mut self, is_hidden: &dyn Fn(&str) -> bool) -> Result<(), String> {
         let step = self.section.step;
         let variables = Vec::from_iter(self.section.variables.iter().map(|name| format!("-var-file={name}")));
         let with_variables = |command: &StepCommand, flags: &[&str]| {
@@ -234,9 +244,13 @@ impl Writer<'_, '_> {
                     let clean = |text: &str| quote(&text.replace(CLI, "")).into_owned();
                     let input =
                         (!invocation.stdin.is_empty()).then(|| format!("printf %s {} | ", clean(&invocation.stdin)));
-                    let settings = invocation.env.iter().map(|(name, value)| clean(&format!("{name}={value}")) + " ");
+                    let settings = invocation
+                        .env
+                        .iter()
+                        .map(|(name, value)| clean(&masked(&format!("{name}={value}"), is_hidden)) + " ");
+                    let arguments = command.arguments(&[]).into_iter().map(|word| masked(word.as_ref(), is_hidden));
                     let env = (!invocation.env.is_empty()).then(|| "env ".to_owned());
-                    input.into_iter().chain(env).chain(settings).chain([cli(command.arguments(&[]))]).collect()
+                    input.into_iter().chain(env).chain(settings).chain([cli(arguments)]).collect()
                 }
             };
             self.chain(command.phase(), line);

@@ -7,7 +7,7 @@ use tfcorner_judge::secrets::Secrets;
 use tfcorner_judge::step::{Judge, Judgement, Snapshots};
 use tfcorner_judge::trace;
 use tfcorner_model::observation::Observation;
-use tfcorner_model::results::{Details, FailureReport, StepResult, Verdict, millis};
+use tfcorner_model::results::{Cause, Details, FailureReport, StepResult, Verdict, millis};
 use tfcorner_model::scenario::{Branch, Step};
 
 use crate::case::Case;
@@ -22,6 +22,8 @@ pub struct Execution {
     pub verdict: Verdict,
     /// The steps' results and the reason for a skip or an error, with sensitive values masked.
     pub details: Details,
+    /// The same with nothing masked, if the options ask for it. It is for the terminal alone.
+    pub revealed: Option<Details>,
     /// What each step showed, by its name. Nothing here is masked.
     pub observations: Vec<(String, Observation)>,
     /// The sensitive values that the scenario holds and the steps showed.
@@ -30,10 +32,27 @@ pub struct Execution {
     pub has_leftovers: bool,
 }
 
-/// Runs a case. `None` if it was cancelled, and has left nothing that the user must hear of.
+const PANICKED: &str = "tfcorner itself panicked in this case; please report it, with the message above";
+
+/// Runs a case. `None` if it was cancelled, and has left nothing that the user must hear of. A panic of ours is an error
+/// of this case alone.
 pub fn execute(case: &Case, options: &Options, context: &Context) -> Option<Execution> {
-    let (details, observations, secrets) = Default::default();
-    let mut result = Execution { verdict: Verdict::Skip, details, observations, secrets, has_leftovers: false };
+    catch_unwind(AssertUnwindSafe(|| run(case, options, context))).unwrap_or_else(|_| {
+        let details =
+            Details { cause: Some(Cause::Surroundings), reason: Some(PANICKED.to_owned()), ..Details::default() };
+        Some(Execution { details, ..Execution::empty(Verdict::Error) })
+    })
+}
+
+impl Execution {
+    fn empty(verdict: Verdict) -> Self {
+        let (details, observations, secrets) = Default::default();
+        Self { verdict, details, revealed: None, observations, secrets, has_leftovers: false }
+    }
+}
+
+fn run(case: &Case, options: &Options, context: &Context) -> Option<Execution> {
+    let mut result = Execution::empty(Verdict::Skip);
     result.details.reason = case.obstacle();
     if result.details.reason.is_some() {
         return Some(result);
@@ -41,7 +60,12 @@ pub fn execute(case: &Case, options: &Options, context: &Context) -> Option<Exec
     context.emit(&Event::CaseStarted(case.label()));
     let started = Instant::now();
     result.secrets = Secrets::of(case.scenario);
-    let mut run = Run { case, options, context, result, tries: vec![0; case.scenario.steps.len()] };
+    let real = case.scenario.steps.iter().flat_map(|step| step.providers.0.values()).filter_map(|it| it.real.as_ref());
+    for value in real.flat_map(|real| &real.env).filter_map(std::env::var_os) {
+        result.secrets.add_likely(&value.to_string_lossy());
+    }
+    let mut run =
+        Run { case, options, context, result, revealed: Vec::new(), tries: vec![0; case.scenario.steps.len()] };
     let verdict = loop {
         match run.session() {
             Ok(Ending::StartAgain) => {}
@@ -55,6 +79,9 @@ pub fn execute(case: &Case, options: &Options, context: &Context) -> Option<Exec
     };
     let mut result = Execution { verdict, ..run.result };
     result.details.millis = millis(started);
+    if options.show_sensitive {
+        result.revealed = Some(Details { steps: run.revealed, ..result.details.clone() });
+    }
     result.secrets.mask_details(&mut result.details);
     Some(result)
 }
@@ -65,6 +92,8 @@ struct Run<'a> {
     options: &'a Options,
     context: &'a Context,
     result: Execution,
+    /// The steps' results with nothing masked, if the options ask for them.
+    revealed: Vec<StepResult>,
     /// How often each step has been tried.
     tries: Vec<u64>,
 }
@@ -79,9 +108,9 @@ impl Run<'_> {
     /// Runs the steps in a fresh session, and cleans up whatever happens.
     fn session(&mut self) -> Result<Ending, Halt> {
         let mut session = Session::open(self.case.scenario, self.case.protocol, self.options, self.context)?;
-        let ending = catch_unwind(AssertUnwindSafe(|| self.steps(&mut session))).unwrap_or_else(|_| {
-            Err(Halt::surroundings("tfcorner itself panicked in this case; please report it, with the message above"))
-        });
+        // A panic is caught here too, so that what real providers have made is still destroyed.
+        let ending = catch_unwind(AssertUnwindSafe(|| self.steps(&mut session)))
+            .unwrap_or_else(|_| Err(Halt::surroundings(PANICKED)));
         let Leftovers { kept, trouble } = session.close();
         self.result.details.kept = kept.map(|dir| dir.display().to_string());
         let Some(trouble) = trouble else { return ending };
@@ -100,6 +129,7 @@ impl Run<'_> {
         let steps = &self.case.scenario.steps;
         self.result.details.steps.clear();
         self.result.observations.clear();
+        self.revealed.clear();
         for (index, step) in steps.iter().enumerate() {
             let (seen, verdict) = loop {
                 let started = Instant::now();
@@ -107,7 +137,7 @@ impl Run<'_> {
                 if let Goal::Observe { .. } = self.options.goal {
                     break (seen, Verdict::Pass);
                 }
-                let result = self.judge(step, &seen, started);
+                let result = self.judge(step, &seen, started, false);
                 self.tries[index] += 1;
                 // A bug needs to show once, and an expectation to hold every time.
                 let is_bug = step.branch(&self.case.engine_of(step).release).is_some_and(|branch| branch.known_bug);
@@ -116,6 +146,9 @@ impl Run<'_> {
                     || self.tries[index] >= step.attempts
                 {
                     self.result.details.steps.push(result);
+                    if self.options.show_sensitive {
+                        self.revealed.push(self.judge(step, &seen, started, true));
+                    }
                     break (seen, verdict);
                 } else if step.kind.may_change_state() {
                     return Ok(Ending::StartAgain);
@@ -156,10 +189,11 @@ impl Run<'_> {
         Ok(seen)
     }
 
-    fn judge(&self, step: &Step, seen: &Observation, started: Instant) -> StepResult {
+    fn judge(&self, step: &Step, seen: &Observation, started: Instant, reveals: bool) -> StepResult {
         let (scenario, release) = (self.case.scenario, &self.case.engine_of(step).release);
         let mut judge = Judge::new(scenario, step, release, seen, &self.result.observations, &self.result.secrets);
         judge.strict_warnings |= self.options.strict_warnings;
+        judge.shows_sensitive = reveals;
         let first_text;
         if let Goal::Bless(blessed) = &self.options.goal {
             first_text = |path: &str, text: &str| {
@@ -179,7 +213,11 @@ impl Run<'_> {
             failures: failures.into_iter().map(FailureReport::from).collect(),
             diagnostics: seen.diagnostics.clone(),
             crash: seen.crash.as_ref().map(|crash| crash.message.clone()),
-            trace: if self.options.trace { trace::entries(&seen.calls, &self.result.secrets) } else { Vec::new() },
+            trace: match (self.options.trace, reveals) {
+                (false, _) => Vec::new(),
+                (true, false) => trace::entries(&seen.calls, &self.result.secrets),
+                (true, true) => trace::revealed_entries(&seen.calls),
+            },
         }
     }
 }

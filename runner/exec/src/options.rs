@@ -26,6 +26,8 @@ pub struct Options {
     pub keep: bool,
     /// Put the providers' calls in the results.
     pub trace: bool,
+    /// Also give the results with nothing masked, in [`crate::Execution::revealed`].
+    pub show_sensitive: bool,
     /// Fail a step on any warning that it does not list.
     pub strict_warnings: bool,
     /// Leave out the launches and the provider types that cannot bear on the verdict. Only tests turn this off.
@@ -61,6 +63,7 @@ impl Default for Options {
             memory: DEFAULT_MEMORY,
             keep: false,
             trace: false,
+            show_sensitive: false,
             strict_warnings: false,
             saves_launches: true,
             reads_files: true,

@@ -39,7 +39,30 @@ fn without_mark(mut text: String) -> String {
 /// Replaces what is at `path` in one move, so that nobody sees half of it. A link is replaced, and not followed.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let old = path.symlink_metadata().ok().filter(fs::Metadata::is_file);
-    Ok(draft(path, bytes, old.map_or(0o666, |file| file.mode()))?.persist(path).map(drop)?)
+    let file = draft(path, bytes, old.as_ref().map_or(0o666, MetadataExt::mode))?;
+    if let Some(old) = old {
+        // Set apart from its creation, since that is subject to the umask.
+        file.as_file().set_permissions(old.permissions())?;
+    }
+    Ok(file.persist(path).map(drop)?)
+}
+
+/// Replaces the text of a user's file by what `change` makes of it, which is given `None` if there is no file. The mode
+/// and any byte-order mark stay, a link is refused, and two processes take turns.
+pub fn edit(path: &Path, change: impl FnOnce(Option<&str>) -> io::Result<String>) -> io::Result<()> {
+    // The file itself is replaced, so the lock is on its directory. Where there are no locks, `change` still sees most edits.
+    let dir = File::open(path.parent().ok_or(io::ErrorKind::IsADirectory)?)?;
+    let _ = dir.lock();
+    if path.is_symlink() {
+        return Err(io::Error::other("it is a symbolic link, which is not followed; put a copy in its place"));
+    }
+    let old = if path.exists() { Some(read_text(path)?) } else { None };
+    let new = change(old.as_deref())?;
+    if old.as_ref() == Some(&new) {
+        return Ok(());
+    }
+    let has_mark = old.is_some() && fs::read(path)?.starts_with("\u{feff}".as_bytes());
+    replace(path, format!("{}{new}", if has_mark { "\u{feff}" } else { "" }).as_bytes())
 }
 
 /// A file that is ready to be moved to `path`, whose directory is made if need be.
@@ -62,6 +85,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
+    /// Of the file at `path`.
     pub fn of(path: &Path) -> io::Result<Self> {
         let file = path.metadata()?;
         let modified = (file.mtime(), file.mtime_nsec());
@@ -73,6 +97,7 @@ impl Stamp {
         Self::of(&path.canonicalize()?)
     }
 
+    /// Whether the file is still as it was.
     pub fn holds(&self) -> bool {
         Self::of(&self.path).is_ok_and(|now| now == *self)
     }

@@ -1,10 +1,12 @@
 //! A comment for an issue: the releases affected, the configuration, the commands and the trimmed output.
 
+use tfcorner_hcl::config::needed_files;
 use tfcorner_model::role::{Role, is_template};
 use tfcorner_model::scenario::FILE_NAME;
 use tfcorner_model::tree::File;
 
 use super::summary::Summary;
+use crate::export::left_out;
 use crate::recipe;
 use crate::recipe::Exported;
 use crate::report::markdown::{escaped, fenced, within};
@@ -35,12 +37,8 @@ pub fn render(summary: &Summary) -> String {
     let recipe =
         recipe::Recipe::of(summary.scenario, recipe::Reader::Person, &|name| summary.redactor.is_secret_variable(name));
     let tree = &summary.scenario.tree;
-    let is_used = |path: &str| {
-        let name = path.rsplit('/').next().unwrap_or(path);
-        let configuration = tree.files.iter().filter(|(path, _)| Role::of(path).is_some());
-        configuration.filter_map(|(_, file)| file.text()).any(|text| text.contains(name))
-    };
-    let mut files: Vec<_> = tree.files.iter().filter(|(path, _)| Role::of(path).is_some() || is_used(path)).collect();
+    let needed = needed_files(summary.scenario);
+    let mut files: Vec<_> = tree.files.iter().filter(|(path, _)| needed.files.contains(*path)).collect();
     let declares = recipe::providers_of(summary.scenario, |provider| matches!(provider, Exported::Declared { .. }));
     files.extend(recipe.iter().flat_map(|recipe| &recipe.files.files));
     let file = |(path, file): (&String, &File)| {
@@ -58,6 +56,7 @@ pub fn render(summary: &Summary) -> String {
     };
     page += "#### Configuration\n\n";
     page += &section(files.into_iter().map(file));
+    page.extend(left_out(summary.scenario, &needed).iter().map(|line| format!("Left out: {}.\n\n", escaped(line))));
     if let Some(source) = summary.scenario.source.as_ref().filter(|_| !declares.is_empty() || recipe.is_err()) {
         // It has the providers' behaviour, or the only steps that there are.
         let text = summary.redactor.file(FILE_NAME, &source.text);

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use tfcorner_hcl::write::{self, quoted};
 use tfcorner_judge::noise::{Noise, normalise};
-use tfcorner_model::diagnostic::{Diagnostic, Severity};
-use tfcorner_model::observation::{Action, Change, Observation};
+use tfcorner_model::diagnostic::{Diagnostic, Phase, Severity};
+use tfcorner_model::observation::{Action, Change, Limit, Observation};
 use tfcorner_proto::value::{Key, Marked, Path, Step as Way, Value};
 
 use crate::compare::{Panic, RECOVERED, Trials, noise_of, unshown};
@@ -43,6 +43,8 @@ impl Seen<'_> {
             block("crash", [("message", message), ("phase", quoted(crash.phase.name()))])
         }));
         lines.extend(seen.timeout.and_then(|phase| block("timeout", [("phase", quoted(phase.name()))])));
+        let limit = |(limit, phase): (Limit, Phase)| [("on", quoted(limit.name())), ("phase", quoted(phase.name()))];
+        lines.extend(seen.limit.and_then(|reached| block("limit", limit(reached))));
         lines.extend(seen.diagnostics.iter().filter_map(|one| speller.diagnostic(one)).collect::<BTreeSet<_>>());
         if !seen.failed() {
             lines.extend(speller.resources().into_iter().chain(speller.outputs()).chain(self.text(seen)));
@@ -52,7 +54,7 @@ impl Seen<'_> {
             lines.push("replan {\n  changes { empty = false }\n}".to_owned());
         }
         let panicked = seen.errors().any(|error| Panic::recovered(&error.detail).is_some());
-        Expectation { is_bug: seen.crash.is_some() || seen.timeout.is_some() || panicked, lines }
+        Expectation { is_bug: seen.died() || panicked, lines }
     }
 
     /// For each word that some engine's rendered plan lacks, whether this one has it.

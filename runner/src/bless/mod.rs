@@ -1,26 +1,25 @@
 //! Writes what a comparison saw into `scenario.hcl`, as expectations by version. The user's text stays as it is.
 
 mod expectation;
+mod splice;
 
 use std::collections::BTreeMap;
 
+use tfcorner_hcl::disk;
 use tfcorner_hcl::scenario::Draft;
-use tfcorner_hcl::syntax::{Block, parse_file};
-use tfcorner_judge::step::Judge;
+use tfcorner_judge::step::{Judge, Snapshots};
 use tfcorner_model::engine::Release;
+use tfcorner_model::role::Role;
 use tfcorner_model::scenario::{FILE_NAME, Scenario};
 use tfcorner_model::source::Source;
 
 use self::expectation::{Expectation, Seen};
+use self::splice::{NewBlock, inserted};
 use crate::chosen_scenario::ChosenScenario;
 use crate::compare::{Sampler, Trials};
 use crate::exit::Fatal;
 use crate::redact::Redactor;
-use crate::report::Destination;
 use crate::report::text::counted;
-
-/// Stands above each block that we write, so that a later blessing may replace it.
-const SIGNATURE: &str = "# Seen by `tfcorner compare --bless`.";
 
 /// Returns what the user should hear.
 pub fn bless(
@@ -36,15 +35,18 @@ pub fn bless(
         notes.push(format!("{release} is intermittent, so it was not blessed; write a `known_bug`, and `attempts`"));
     }
     steady.sort_by_key(|trials| &trials.engine.release);
-    let path = scenario.place.dir.join(FILE_NAME);
-    let old = subject.draft.source.as_ref().map_or("", |source| &source.text);
-    let mut text = old.to_owned();
+    for trials in &steady {
+        refuse_misfires(trials)?;
+        notes.extend(stale_snapshots(scenario, sampler, trials, redactor));
+    }
+    let old = scenario.source.as_ref().map(|source| source.text.as_str());
+    let mut text = old.unwrap_or_default().to_owned();
     let mut written = 0;
     for index in 0..scenario.steps.len() {
         let blocks = blocks(scenario, index, sampler, &steady, redactor)?;
         written += blocks.len();
         if !blocks.is_empty() {
-            text = inserted(&text, scenario, index, &blocks).ok_or_else(|| refusal("it has no place for them"))?;
+            text = inserted(&text, scenario, index, &blocks).map_err(|why| refusal(&why.to_string()))?;
         }
     }
     let name = format!("{}/{FILE_NAME}", scenario.place.shown);
@@ -62,9 +64,12 @@ pub fn bless(
             return Err(refusal(&format!("step `{step}` would still fail on {release}; `tfcorner run` shows why")));
         }
     }
-    let mark =
-        if std::fs::read(&path).is_ok_and(|bytes| bytes.starts_with("\u{feff}".as_bytes())) { "\u{feff}" } else { "" };
-    Destination(&path).write(&format!("{mark}{text}"))?;
+    refuse_edited_configuration(&subject.draft)?;
+    let written_over = |now: Option<&str>| match now == old {
+        true => Ok(text),
+        false => Err(std::io::Error::other("it was changed while the engines ran; bless again")),
+    };
+    disk::edit(&scenario.place.dir.join(FILE_NAME), written_over).map_err(|error| refusal(&error.to_string()))?;
     notes.push(format!("wrote {} into `{name}`", counted(written, "expectation")));
     Ok(notes)
 }
@@ -73,24 +78,63 @@ fn refusal(why: &str) -> Fatal {
     Fatal::usage(format!("the expectations were not written into `{FILE_NAME}`: {why}"))
 }
 
+/// What was seen says nothing of a configuration that has changed since.
+fn refuse_edited_configuration(read: &Draft) -> Result<(), Fatal> {
+    let now = Draft::read(&read.place).map_err(|problem| refusal(&problem.message))?;
+    let mut paths = read.tree.files.keys().chain(now.tree.files.keys()).filter(|path| Role::of(path).is_some());
+    match paths.find(|path| read.tree.files.get(*path) != now.tree.files.get(*path)) {
+        Some(path) => Err(refusal(&format!("`{path}` was changed while the engines ran; bless again"))),
+        None => Ok(()),
+    }
+}
+
+/// No expectation makes a step pass in which a fault or a drift never happened.
+fn refuse_misfires(trials: &Trials) -> Result<(), Fatal> {
+    let mut steps = trials.runs.iter().flat_map(|run| &run.steps);
+    let Some((step, misfire)) = steps.find_map(|(name, seen)| Some((name, seen.misfires.first()?))) else {
+        return Ok(());
+    };
+    let (block, line, release) = (misfire.block, misfire.at.location().line, &trials.engine.release);
+    Err(refusal(&format!(
+        "the {block} at line {line} never happened in step `{step}` on {release}; correct or remove it"
+    )))
+}
+
+/// A note for each step whose checks hold, but whose snapshot does not.
+fn stale_snapshots(scenario: &Scenario, sampler: &Sampler, trials: &Trials, redactor: &Redactor) -> Vec<String> {
+    let (mut notes, steps) = (Vec::new(), &trials.runs[0].steps);
+    for (index, (step, (name, seen))) in scenario.steps.iter().zip(steps).enumerate() {
+        let release = &sampler.engine_of(step, &trials.engine).release;
+        let judge = Judge::new(scenario, step, release, seen, &steps[..index], &redactor.secrets);
+        if !judge.judge().failures.is_empty() && holds(scenario, index, sampler, trials, redactor) {
+            notes.push(format!(
+                "step `{name}` does not match its snapshot on {release}; `tfcorner run --bless` writes that"
+            ));
+        }
+    }
+    notes
+}
+
 /// Whether what the scenario says of a step holds in each of an engine's runs. Without a block, it says "no failure".
+/// A snapshot is taken to hold: a new block would not mend it, and would keep it from being checked.
 fn holds(scenario: &Scenario, index: usize, sampler: &Sampler, trials: &Trials, redactor: &Redactor) -> bool {
     let step = &scenario.steps[index];
     let (release, secrets) = (&sampler.engine_of(step, &trials.engine).release, &redactor.secrets);
     trials.runs.iter().all(|run| {
         let Some((_, seen)) = run.steps.get(index) else { return true };
-        Judge::new(scenario, step, release, seen, &run.steps[..index], secrets).judge().failures.is_empty()
+        let judge = Judge::new(scenario, step, release, seen, &run.steps[..index], secrets);
+        Judge { snapshots: Snapshots::Blessing(&|_, text| text.to_owned()), ..judge }.judge().failures.is_empty()
     })
 }
 
-/// The new blocks of one step, each as its header and its lines. An engine whose own block holds gets none.
+/// The new blocks of one step. An engine whose own block holds gets none.
 fn blocks(
     scenario: &Scenario,
     index: usize,
     sampler: &Sampler,
     all: &[&Trials],
     redactor: &Redactor,
-) -> Result<Vec<(String, Vec<String>)>, Fatal> {
+) -> Result<Vec<NewBlock>, Fatal> {
     let step = &scenario.steps[index];
     let seen = Seen { index, all, redactor };
     let mut by_release = BTreeMap::<Release, Option<Expectation>>::new();
@@ -138,57 +182,7 @@ fn blocks(
         };
         let rows =
             scenario.row.iter().map(|row| format!("rows = [{}]", tfcorner_proto::value::Value::from(row.as_str())));
-        (header, rows.chain(expectation.lines.iter().cloned()).collect())
+        NewBlock { header, lines: rows.chain(expectation.lines.iter().cloned()).collect() }
     };
     Ok(groups.into_iter().map(block).collect())
-}
-
-/// Puts blocks ahead of a step's others, since the first that fits is used, and takes out those of ours that have the
-/// same selectors.
-fn inserted(text: &str, scenario: &Scenario, index: usize, blocks: &[(String, Vec<String>)]) -> Option<String> {
-    let step = &scenario.steps[index];
-    let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
-    let file = parse_file(FILE_NAME, text)?.root;
-    let Some(node) = file.children(step.kind.name()).find(|block| block.label(0) == step.name) else {
-        let gap = line_end.repeat(if text.is_empty() { 0 } else { 1 + usize::from(!text.ends_with('\n')) });
-        let text = format!("{text}{gap}apply \"{}\" {{}}{line_end}", step.name);
-        return step.at.range.is_empty().then(|| inserted(&text, scenario, index, blocks))?;
-    };
-    let render = |(header, lines): &(String, Vec<String>)| {
-        let lines: String = lines.iter().flat_map(|line| line.lines()).map(|line| format!("    {line}\n")).collect();
-        format!("  {SIGNATURE}\n  {header} {{\n{lines}  }}\n")
-    };
-    let new = blocks.iter().map(render).collect::<Vec<_>>().join("\n");
-    let (open, close) = (node.at.range.end + text[node.at.range.end..].find('{')? + 1, node.erasure.0.end - 1);
-    let branches: Vec<_> = node.blocks.iter().filter(|block| ["expect", "known_bug"].contains(&&*block.kind)).collect();
-    let mut text = text.to_owned();
-    let Some(first) = branches.first() else {
-        let inside = text[open..close].trim_end().to_owned();
-        let lead =
-            if text[open..close].contains('\n') || inside.is_empty() { String::new() } else { format!("{line_end} ") };
-        let gap = if inside.trim().is_empty() { "\n" } else { "\n\n" };
-        text.replace_range(open..close, &format!("{lead}{inside}{}", format!("{gap}{new}").replace('\n', line_end)));
-        return Some(text);
-    };
-    let start = with_comments(&text, first);
-    for block in branches.iter().rev() {
-        let (from, end) = (with_comments(&text, block), block.erasure.0.end);
-        let selector = format!("\"{}\"", block.label(0));
-        let row = block.value("rows").and_then(|rows| rows.elements()?.first()?.as_str());
-        let is_ours = text[from..block.at.range.start].trim() == SIGNATURE && row == scenario.row.as_deref();
-        if is_ours && blocks.iter().any(|(header, _)| header.ends_with(&selector)) {
-            let blank = &text[end..text.len() - text[end..].trim_start().len()];
-            text.replace_range(from..end + blank.rfind('\n').map_or(0, |at| at + 1), "");
-        }
-    }
-    let gap = if text[start..].trim_start().starts_with('}') { "" } else { "\n" };
-    text.insert_str(start, &format!("{new}{gap}").replace('\n', line_end));
-    Some(text)
-}
-
-/// The start of a block's line, or of the comments just above it.
-fn with_comments(text: &str, block: &Block) -> usize {
-    let start = text[..block.at.range.start].rfind('\n').map_or(0, |at| at + 1);
-    let is_comment = |line: &&str| line.trim_start().starts_with('#') || line.trim_start().starts_with("//");
-    start - text[..start].split_inclusive('\n').rev().take_while(is_comment).map(str::len).sum::<usize>()
 }

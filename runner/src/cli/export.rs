@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use tfcorner_exec::Context;
+use tfcorner_judge::secrets::Secrets;
 use tfcorner_model::engine::Spec;
 use tfcorner_model::permission::Permission;
-use tfcorner_model::tree::File;
+use tfcorner_model::tree::{self, File};
 
 use super::compare::Choice;
 use super::options::SourceArgs;
@@ -14,6 +15,7 @@ use crate::export::{Export, PROVIDER, SCRIPT};
 use crate::output_dir::OutputDir;
 use crate::program::print;
 use crate::report::notice;
+use crate::report::text::escape_controls;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,7 +44,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     let mut output_dir = OutputDir::apart_from(&args.out, &scenario.place.dir)?;
     let releases =
         args.engine.map(|spec| Ok::<_, Fatal>(args.source.engines(context)?.releases(&spec)?)).transpose()?;
-    let Export { mut files, needs_provider, caveats } =
+    let Export { mut files, needs_provider, caveats, left_out } =
         Export::of(&scenario, releases.as_ref().and_then(|releases| releases.last()))?;
     if needs_provider {
         let beside = std::env::current_exe()?.with_file_name(PROVIDER);
@@ -53,10 +55,22 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
             }
         }
     }
+    let secrets = Secrets::of(&scenario);
+    let has_secret = |(path, file): &(&String, &File)| {
+        let name = tree::join(&scenario.place.shown, path);
+        !path.contains("terraform-provider-")
+            && file.text().is_some_and(|text| secrets.mask_file(&name, &text).is_none_or(|masked| masked != text))
+    };
+    let with_secrets: Vec<_> =
+        files.files.iter().filter(has_secret).map(|(path, _)| escape_controls(path).into_owned()).collect();
     output_dir.put(files)?;
+    left_out.iter().for_each(|what| notice(&format!("left out: {what}")));
     caveats.iter().for_each(|caveat| notice(&format!("unlike in a run of the scenario, {caveat}")));
-    if !scenario.secrets.files.is_empty() {
-        notice("the files hold the scenario's sensitive values as they are; read them before you share them");
+    if !with_secrets.is_empty() {
+        let names = with_secrets.join(", ");
+        notice(&format!("these files hold sensitive values as they are; read them before you share them: {names}"));
+    } else if !scenario.secrets.variables.is_empty() {
+        notice("the files hold the values of sensitive variables as they are; read them before you share them");
     }
     print(&format!("{} [CLI]\n", shell_words::quote(&args.out.join(SCRIPT).to_string_lossy())))
 }

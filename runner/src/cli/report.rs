@@ -27,7 +27,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Exit, Fatal> {
     let results = report::merge_files(&args.files)?;
     spare_the_inputs(&args)?;
-    args.outputs.check()?;
+    args.outputs.check_with(args.bugs.as_deref())?;
     args.outputs.write(&results)?;
     if let Some(path) = &args.bugs {
         Destination(path).write(&report::known_bugs(&results))?;

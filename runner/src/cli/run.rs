@@ -44,6 +44,9 @@ pub struct Args {
     /// Print each call that the engine makes to a provider
     #[arg(long)]
     trace: bool,
+    /// Print sensitive values too; reports, snapshots and annotations stay masked
+    #[arg(long)]
+    show_sensitive: bool,
     /// Fail a step on any warning that it does not list
     #[arg(long)]
     strict_warnings: bool,
@@ -60,6 +63,7 @@ impl Args {
             goal: if self.bless { Goal::Bless(Default::default()) } else { Goal::Verdict },
             keep: self.keep,
             trace: self.trace,
+            show_sensitive: self.show_sensitive,
             strict_warnings: self.strict_warnings,
             ..self.launching.options()
         };
@@ -94,7 +98,42 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
         runner.run(&cases, args.launching.jobs(), &context.with_listener(live.listener()), |case| live.finished(case));
     results.shard = shard;
     live.end(&results);
-    let blessed = runner.write_snapshots();
+    let blessed = runner.write_snapshots(&scenarios);
     args.outputs.write(&results)?;
     blessed.map(|()| Exit::of(&results))
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+    use tfcorner_exec::Event;
+    use tfcorner_model::engine::Release;
+    use tfcorner_model::results::{Results, Verdict};
+
+    use super::*;
+
+    #[derive(Parser)]
+    struct Line {
+        #[command(flatten)]
+        args: Args,
+    }
+
+    #[test]
+    fn a_panic_of_ours_fails_one_case_and_the_reports_are_written() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = |name: &str| dir.path().join(name).display().to_string();
+        for name in ["doomed", "sound"] {
+            std::fs::create_dir(path(name)).unwrap();
+            std::fs::write(path(&format!("{name}/main.tf")), "output \"a\" { value = 1 }").unwrap();
+        }
+        let context = Context::default().with_listener(|event| {
+            assert!(!matches!(event, Event::CaseStarted(label) if label.contains("doomed")), "this panic is the test");
+        });
+        let words =
+            ["run", &path("doomed"), &path("sound"), "--json", &path("out"), "-e", &Release::PINNED.to_string()];
+        assert_eq!(run(Line::parse_from(words).args, &context).unwrap(), Exit::Surroundings);
+        let results: Results = serde_json::from_slice(&std::fs::read(path("out")).unwrap()).unwrap();
+        assert_eq!(Vec::from_iter(results.cases.iter().map(|case| case.verdict)), [Verdict::Error, Verdict::Pass]);
+        assert!(results.cases[0].details.reason.as_ref().unwrap().contains("panicked"));
+    }
 }

@@ -79,7 +79,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
             "nothing in `{dir}` uses a type of `{address}`; name its directory, or pass `--all`"
         )));
     }
-    Destination(&out).write(&kept.to_file(&address.in_full()[0]))?;
+    Destination(&out).write_schema(&kept.to_file(&address.in_full()[0]))?;
     let name = out.strip_prefix(&args.dir).map_or(std::path::absolute(&out)?, Path::to_owned);
     let name = tfcorner_proto::value::Value::from(name.display().to_string());
     let types = counted(count, "type");

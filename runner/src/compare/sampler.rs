@@ -206,7 +206,7 @@ impl Sampler {
         let case = Case { scenario, engine, step_engines: &self.step_engines, protocol: self.protocol };
         let goal = Goal::Observe { text: depth.text, replan: depth.replan };
         let options = Options { goal, timeout: depth.timeout, ..self.options.clone() };
-        let Execution { verdict, details, observations: steps, secrets, has_leftovers } =
+        let Execution { verdict, details, observations: steps, secrets, has_leftovers, .. } =
             execute(&case, &options, &self.context).ok_or_else(Fatal::interrupted)?;
         let outcome = facts::outcome(&case, &steps, &secrets, Focus::Everything);
         self.secrets().absorb(secrets);

@@ -1,8 +1,10 @@
 //! Plain files and a shell script that reproduce a case without the runner.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 use shell_words::quote;
+use tfcorner_hcl::config::{NeededFiles, needed_files};
 use tfcorner_model::diagnostic::Phase;
 use tfcorner_model::engine::Release;
 use tfcorner_model::providers::{Origin, ProviderAddress, Real};
@@ -49,6 +51,30 @@ pub struct Export {
     pub needs_provider: bool,
     /// How the script differs from a run.
     pub caveats: BTreeSet<&'static str>,
+    /// What the scenario has and the export does not.
+    pub left_out: Vec<String>,
+}
+
+/// What is not shared of a scenario, each as the end of a sentence that begins "Left out:".
+pub fn left_out(scenario: &Scenario, needed: &NeededFiles) -> Vec<String> {
+    const MOST_NAMES: usize = 20;
+    let list = |paths: &[String]| {
+        let mut names: Vec<_> = paths.iter().take(MOST_NAMES).map(|path| escape_controls(path).into_owned()).collect();
+        if paths.len() > MOST_NAMES {
+            names.push(format!("and {} more", paths.len() - MOST_NAMES));
+        }
+        names.join(", ")
+    };
+    let mut lines = Vec::new();
+    let backends: Vec<_> =
+        scenario.without_backend.iter().filter(|path| needed.files.contains(*path)).cloned().collect();
+    if !backends.is_empty() {
+        lines.push(format!("the backend in {}", list(&backends)));
+    }
+    if !needed.left_out.is_empty() {
+        lines.push(format!("files that no step is known to read ({})", list(&needed.left_out)));
+    }
+    lines
 }
 
 impl Export {
@@ -95,7 +121,16 @@ impl Export {
         }
         text += &format!("status=0\nset -x\n{steps}exit \"$status\"\n");
         export.files.files.insert(SCRIPT.to_owned(), File::program(text));
-        for (path, file) in scenario.tree.files.iter().filter(|(path, _)| !path.starts_with("snapshots/")) {
+        let needed = needed_files(scenario);
+        export.left_out = left_out(scenario, &needed);
+        let is_needed = |target: &str| needed.files.iter().any(|path| Path::new(path).starts_with(target));
+        let links = scenario
+            .tree
+            .links
+            .iter()
+            .filter(|(link, target)| !scenario.tree.files.contains_key(*link) && is_needed(target));
+        export.files.links.extend(links.map(|(link, target)| (link.clone(), target.clone())));
+        for (path, file) in scenario.tree.files.iter().filter(|(path, _)| needed.files.contains(*path)) {
             if export.files.files.insert(path.clone(), file.clone()).is_some() {
                 return Err(refusal(format!("it has a file `{path}`, and the script needs that name; rename it")));
             }

@@ -2,6 +2,7 @@
 
 mod bugs;
 mod case_details;
+mod destination;
 mod github;
 mod grid;
 mod html;
@@ -18,7 +19,8 @@ pub mod text;
 
 pub use bugs::render as known_bugs;
 pub use case_details::describe;
+pub use destination::Destination;
 pub use live::{Live, progress};
 pub use merge::merge_files;
-pub use outputs::{Destination, Outputs};
+pub use outputs::Outputs;
 pub use terminal::{Terminal, notice};

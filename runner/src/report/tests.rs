@@ -281,7 +281,7 @@ fn a_report_that_cannot_be_written_is_told_early_and_stops_no_other() {
 fn a_link_to_a_report_stays_a_link() {
     let dir = tempfile::tempdir().unwrap();
     let (file, link) = (dir.path().join("file"), dir.path().join("link"));
-    std::fs::write(&file, "old").unwrap();
+    std::fs::write(&file, "## tfcorner: old").unwrap();
     std::os::unix::fs::symlink(&file, &link).unwrap();
     Destination(&link).write("new").unwrap();
     assert_eq!((link.is_symlink(), &*std::fs::read_to_string(file).unwrap()), (true, "new"));

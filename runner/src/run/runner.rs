@@ -1,11 +1,14 @@
 //! The cases of one run, from their order to their results.
 
 use std::collections::BTreeMap;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
 use tfcorner_exec::engine::Engine;
 use tfcorner_exec::{Case, Context, Execution, Goal, Options, StepEngines, execute, pool};
 use tfcorner_hcl::snapshots;
+use tfcorner_judge::secrets::mask_url_passwords;
+use tfcorner_model::check::SnapshotCheck;
 use tfcorner_model::results::{CaseResult, Details, FORMAT_VERSION, Results, Verdict, millis};
 use tfcorner_model::scenario::{Scenario, Step};
 use tfcorner_provider::Protocol;
@@ -19,6 +22,12 @@ pub struct Runner {
     pub repeat: u32,
     /// The start of the command that reruns a case: the program, `run`, and the options that bear on a verdict.
     pub rerun: Vec<String>,
+}
+
+struct Finished {
+    result: CaseResult,
+    /// The same with nothing masked, if the options ask for it.
+    revealed: Option<CaseResult>,
 }
 
 impl Default for Runner {
@@ -41,7 +50,8 @@ pub fn cases<'a>(
 }
 
 impl Runner {
-    /// The results of all cases that finished, in the order given.
+    /// The results of all cases that finished, in the order given. They are masked, even if what `finished` is given
+    /// is not.
     pub fn run(
         &self,
         cases: &[Case],
@@ -54,7 +64,10 @@ impl Runner {
         let mut order: Vec<_> = cases.iter().enumerate().collect();
         order.sort_by_key(|(_, case)| std::cmp::Reverse(case.scenario.steps.iter().map(launches).sum::<u64>()));
         let results = pool::map(&order, jobs, &context.cancellation, |(position, case)| {
-            Some((*position, self.case(case, context).inspect(&finished)?))
+            let Finished { result, revealed } = self.repeated(case, context)?;
+            // The case has its verdict, and a panic in printing it must not cost the reports.
+            let _ = catch_unwind(AssertUnwindSafe(|| finished(revealed.as_ref().unwrap_or(&result))));
+            Some((*position, result))
         });
         let results: BTreeMap<_, _> = results.into_iter().flatten().flatten().collect();
         Results {
@@ -69,45 +82,52 @@ impl Runner {
     /// The first of its repeats that went wrong, or else the last. `None` if it was interrupted, and has left nothing that
     /// the user must hear of.
     pub fn case(&self, case: &Case, context: &Context) -> Option<CaseResult> {
-        let once = || execute(case, &self.options, context).map(|execution| self.result(case, execution));
-        let is_wrong = |result: &CaseResult| result.verdict.is_bad();
-        let mut shown = once()?;
+        self.repeated(case, context).map(|finished| finished.result)
+    }
+
+    fn repeated(&self, case: &Case, context: &Context) -> Option<Finished> {
+        let is_wrong = |execution: &Execution| execution.verdict.is_bad();
+        let mut shown = execute(case, &self.options, context)?;
         let (mut wrong, mut millis) = (u32::from(is_wrong(&shown)), shown.details.millis);
         for _ in 1..self.repeat {
             // Another run would hide what this one has left behind.
             if shown.details.kept.is_some() && is_wrong(&shown) {
                 break;
             }
-            let Some(result) = once() else { return is_wrong(&shown).then_some(shown) };
-            wrong += u32::from(is_wrong(&result));
-            millis += result.details.millis;
-            if !is_wrong(&shown) || (result.details.kept.is_some() && is_wrong(&result)) {
-                shown = result;
+            let Some(next) = execute(case, &self.options, context) else {
+                return is_wrong(&shown).then(|| self.finished(case, shown));
+            };
+            wrong += u32::from(is_wrong(&next));
+            millis += next.details.millis;
+            if !is_wrong(&shown) || (next.details.kept.is_some() && is_wrong(&next)) {
+                shown = next;
             }
         }
-        if self.repeat > 1 && shown.verdict == Verdict::Fail && shown.details.reason.is_none() {
-            shown.details.reason = Some(format!("{wrong} of {} runs went wrong", self.repeat));
+        for details in [&mut shown.details].into_iter().chain(&mut shown.revealed) {
+            if self.repeat > 1 && shown.verdict == Verdict::Fail && details.reason.is_none() {
+                details.reason = Some(format!("{wrong} of {} runs went wrong", self.repeat));
+            }
+            details.millis = millis;
         }
-        shown.details.millis = millis;
-        Some(shown)
+        Some(self.finished(case, shown))
     }
 
-    fn result(&self, case @ Case { scenario, engine, protocol, .. }: &Case, execution: Execution) -> CaseResult {
-        let details = Details {
-            description: scenario.description.clone(),
-            upstream: scenario.upstream.clone(),
-            origin: engine.origin.clone(),
-            stand_ins: scenario.providers.stand_ins(),
-            rerun: self.rerun_command(case),
-            ..execution.details
-        };
-        CaseResult {
+    fn finished(&self, case @ Case { scenario, engine, protocol, .. }: &Case, execution: Execution) -> Finished {
+        let result = |details| CaseResult {
             scenario: scenario.name.clone(),
             engine: engine.release.clone(),
             protocol: protocol.number(),
             verdict: execution.verdict,
-            details,
-        }
+            details: Details {
+                description: execution.secrets.mask(&scenario.description),
+                upstream: scenario.upstream.clone(),
+                origin: mask_url_passwords(&engine.origin),
+                stand_ins: scenario.providers.stand_ins(),
+                rerun: self.rerun_command(case),
+                ..details
+            },
+        };
+        Finished { result: result(execution.details), revealed: execution.revealed.map(result) }
     }
 
     fn rerun_command(&self, Case { scenario, engine, protocol, .. }: &Case) -> String {
@@ -122,21 +142,24 @@ impl Runner {
         if *protocol == Protocol::V5 {
             words.extend(["--protocol".to_owned(), "5".to_owned()]);
         }
-        shell_words::join(words)
+        shell_words::join(words.iter().map(|word| mask_url_passwords(word)))
     }
 
-    /// Writes the snapshots that the cases have blessed, keeping the sections of other engines.
-    pub fn write_snapshots(&self) -> Result<(), Fatal> {
+    /// Writes each snapshot that the cases of these scenarios have blessed, and then tells of those that it could not.
+    pub fn write_snapshots(&self, scenarios: &[Scenario]) -> Result<(), Fatal> {
         let Goal::Bless(blessed) = &self.options.goal else { return Ok(()) };
-        for (path, texts) in std::mem::take(&mut *blessed.lock()) {
-            let write = || {
-                let mut snapshot = snapshots::read(&path)?;
-                snapshot.0.extend(texts);
-                snapshots::write(&snapshot, &path)
-            };
-            write().map_err(|error| Fatal::surroundings(format!("cannot write `{}`: {error}", path.display())))?;
+        let (mut blessed, mut refusals) = (blessed.lock(), Vec::new());
+        for scenario in scenarios {
+            let branches = scenario.steps.iter().flat_map(|step| &step.branches);
+            for SnapshotCheck { path, stored, .. } in branches.filter_map(|branch| branch.checks.snapshot.as_ref()) {
+                let file = scenario.place.dir.join(path);
+                let Some(texts) = blessed.remove(&file) else { continue };
+                if let Err(error) = snapshots::update(&file, &stored.clone().unwrap_or_default(), texts) {
+                    refusals.push(format!("cannot write `{}/{path}`: {error}", scenario.place.shown));
+                }
+            }
         }
-        Ok(())
+        if refusals.is_empty() { Ok(()) } else { Err(Fatal::surroundings(refusals.join("\n"))) }
     }
 }
 

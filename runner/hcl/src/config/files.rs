@@ -53,6 +53,11 @@ impl ParsedFiles {
         Ok(Self { tree: Arc::new(tree), parsed, edited })
     }
 
+    /// The paths of the files that a backend was taken out of.
+    pub fn with_backends(&self) -> Vec<String> {
+        self.edited.keys().cloned().collect()
+    }
+
     /// Each configuration file as an engine is to see it: its path, its text, and its syntax if it can be parsed.
     pub(crate) fn each(&self) -> impl Iterator<Item = (&str, &Arc<Source>, Option<&SyntaxTree>)> {
         self.parsed.iter().map(|(path, parsed)| {

@@ -133,6 +133,7 @@ impl<'a> Reader<'a> {
             strict_warnings: body.get("strict_warnings").unwrap_or(false),
             providers: Declarations::default(),
             tree: Arc::clone(&self.files.tree),
+            without_backend: self.files.with_backends(),
             secrets: Arc::default(),
             steps,
         };

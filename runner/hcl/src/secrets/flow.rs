@@ -1,7 +1,6 @@
 //! Follows a secret expression back to the literals that it is made of.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
-use std::rc::Rc;
 
 use tfcorner_model::scenario::FILE_NAME;
 use tfcorner_model::source::Source;
@@ -11,11 +10,11 @@ use tfcorner_proto::value::Value;
 use super::definitions::{Definitions, site};
 use super::file::{File, Site};
 use super::found::{Evidence, Found};
+use super::literals::Literals;
 use super::names::is_describing;
-use super::seeds::{Seed, Subject};
-use crate::config::expr::{Expr, Key, Shape};
+use super::seeds::{Key, Seed, Subject};
 use crate::config::paths;
-use crate::syntax::Block;
+use crate::syntax::{Access, Block, Expr};
 
 /// A longer path is cut, which takes more of the value for secret. References that go round in a circle end so.
 const LONGEST_PATH: usize = 6;
@@ -44,14 +43,15 @@ pub(super) struct Flow<'a> {
 /// Where an expression stands.
 #[derive(Clone, Copy)]
 struct Scope<'s> {
-    file: usize,
+    site: &'s Site,
+    literals: &'s Literals<'s>,
     /// The innermost `for`: the name of its element, its collection, and the scope around it.
     each: Option<(&'s str, &'s Expr, &'s Scope<'s>)>,
 }
 
 impl Flow<'_> {
     pub fn follow(&mut self) {
-        let (mut seen, mut parsed) = (HashSet::new(), HashMap::new());
+        let (files, mut seen, mut parsed) = (self.files, HashSet::new(), HashMap::new());
         while let Some(mut seed) = self.open.pop() {
             seed.path.truncate(LONGEST_PATH);
             if !seen.insert(seed.clone()) {
@@ -60,9 +60,14 @@ impl Flow<'_> {
             match seed.subject {
                 Subject::Variable { dir, name } => self.variable(&dir, &name, &seed.path, seed.evidence),
                 Subject::Expression(site) => {
-                    let parse = || Expr::at(&self.files[site.file].source, site.range.clone()).map(Rc::new);
-                    if let Some(expr) = parsed.entry(site.clone()).or_insert_with(parse).clone() {
-                        self.expr(&expr, &seed.path, seed.evidence, Scope { file: site.file, each: None });
+                    let parse = || Literals::at(&files[site.file], site.range.clone());
+                    if let Some(literals) = parsed.entry(site.clone()).or_insert_with(parse) {
+                        self.expr(
+                            &literals.expr,
+                            &seed.path,
+                            seed.evidence,
+                            Scope { site: &site, literals, each: None },
+                        );
                     }
                 }
             }
@@ -101,40 +106,31 @@ impl Flow<'_> {
 
     /// The part of `expr` at `path` is secret.
     fn expr(&mut self, expr: &Expr, path: &[Key], evidence: Evidence, scope: Scope) {
-        let (source, rest) = (&self.files[scope.file].source, path.get(1..).unwrap_or_default());
+        let rest = path.get(1..).unwrap_or_default();
         // Of a collection that is declared sensitive, the keys and the length are secret too.
-        let is_whole =
-            matches!(expr.shape, Shape::Literal(_)) || (evidence == Evidence::Declared && !expr.inner().is_empty());
+        let is_collection = matches!(expr, Expr::Tuple(_) | Expr::Object(_));
+        let is_whole = !is_collection || (evidence == Evidence::Declared && !expr.inner().is_empty());
         if is_whole
             && path.is_empty()
             && let Some(value) = expr.constant()
         {
-            if self.found.value(value, evidence) {
-                self.found.place(source, expr.range.clone(), true);
+            if self.found.value(value.clone(), evidence) {
+                self.hide(&value, scope);
             }
             return;
         }
-        match &expr.shape {
-            Shape::Literal(_) => {}
-            Shape::Text(text) => {
-                let is_secret = self.found.value(text.as_str().into(), evidence.min(Evidence::Weak));
-                if is_secret || (evidence >= Evidence::Likely && text.contains(char::is_alphanumeric)) {
-                    self.found.place(source, expr.range.clone(), false);
-                }
-            }
-            Shape::Template(pieces) => match &pieces[..] {
-                [only] => self.expr(only, path, evidence, scope),
-                _ => pieces.iter().for_each(|piece| self.expr(piece, &[], evidence.weaker(), scope)),
-            },
-            Shape::Tuple(elements) => match path.first().and_then(Option::as_ref).map(|key| key.parse::<usize>()) {
+        match expr {
+            Expr::Null | Expr::Bool(_) | Expr::Number(_) | Expr::String(_) | Expr::Operation(..) => {}
+            Expr::Template(pieces) => pieces.iter().for_each(|piece| self.piece(piece, evidence, scope)),
+            Expr::Tuple(elements) => match path.first().and_then(Option::as_ref).map(|key| key.parse::<usize>()) {
                 Some(Ok(index)) => elements.get(index).into_iter().for_each(|it| self.expr(it, rest, evidence, scope)),
                 // The path of a schema has no step for the elements of a list.
                 Some(Err(_)) => elements.iter().for_each(|it| self.expr(it, path, evidence, scope)),
                 None => elements.iter().for_each(|it| self.expr(it, rest, evidence, scope)),
             },
-            Shape::Object(entries) => {
+            Expr::Object(entries) => {
                 for (key, value) in entries {
-                    let is_wanted = match (path.first(), key) {
+                    let is_wanted = match (path.first(), key.as_key()) {
                         (Some(Some(wanted)), Some(key)) => wanted == key,
                         (None, Some(key)) if matches!(evidence, Evidence::Weak | Evidence::Likely) => {
                             !is_describing(key)
@@ -146,13 +142,36 @@ impl Flow<'_> {
                     }
                 }
             }
-            Shape::Name(name) => self.reference(name, expr.range.start, path, evidence, scope),
-            Shape::Access(base, keys) => self.expr(base, &[keys, path].concat(), evidence, scope),
-            Shape::Call(name, arguments) => self.call(name, arguments, path, evidence, scope),
-            Shape::Either(results) => results.iter().for_each(|result| self.expr(result, path, evidence, scope)),
-            Shape::For(name, collection, each) => {
-                self.expr(each, rest, evidence, Scope { each: Some((name, collection, &scope)), ..scope });
+            Expr::Name(name) => self.reference(name, path, evidence, scope),
+            Expr::Traversal(base, way) => {
+                let keys = way.iter().map(|access| match access {
+                    Access::Attribute(name) => Some(name.clone()),
+                    Access::Index(key) => key.as_key().map(str::to_owned),
+                    Access::Splat => None,
+                });
+                self.expr(base, &Vec::from_iter(keys.chain(path.iter().cloned())), evidence, scope);
             }
+            Expr::Call(name, arguments) => self.call(name, arguments, path, evidence, scope),
+            Expr::Conditional(choice) => choice[1..].iter().for_each(|result| self.expr(result, path, evidence, scope)),
+            Expr::For(each) => {
+                let inside = Scope { each: Some((&each.value_name, &each.collection, &scope)), ..scope };
+                self.expr(&each.value, rest, evidence, inside);
+            }
+        }
+    }
+
+    /// A piece of a secret template. Its fixed text is often a common prefix, so elsewhere it is masked only if it is odd.
+    fn piece(&mut self, piece: &Expr, evidence: Evidence, scope: Scope) {
+        let Expr::String(text) = piece else { return self.expr(piece, &[], evidence.weaker(), scope) };
+        let is_odd = self.found.value(text.as_str().into(), evidence.min(Evidence::Weak));
+        if is_odd || (evidence >= Evidence::Likely && text.contains(char::is_alphanumeric)) {
+            self.hide(&text.as_str().into(), scope);
+        }
+    }
+
+    fn hide(&mut self, value: &Value, scope: Scope) {
+        for place in scope.literals.places(value) {
+            self.found.place(&self.files[scope.site.file].source, place.range, place.is_expression);
         }
     }
 
@@ -161,7 +180,7 @@ impl Flow<'_> {
         match (name, arguments) {
             ("sensitive", [value]) => self.expr(value, &[], Evidence::Declared, scope),
             ("lookup", [map, key, default @ ..]) => {
-                self.expr(map, &[&[key.as_str().map(str::to_owned)], path].concat(), evidence, scope);
+                self.expr(map, &[&[key.as_key().map(str::to_owned)], path].concat(), evidence, scope);
                 default.iter().for_each(|default| self.expr(default, path, evidence, scope));
             }
             // These are types, in which `optional` may have a default.
@@ -169,7 +188,7 @@ impl Flow<'_> {
                 self.expr(element, path.get(1..).unwrap_or_default(), evidence, scope)
             }
             ("file" | "filebase64", [file]) => {
-                let named = paths::named(file, self.files[scope.file].dir());
+                let named = paths::named(file, self.files[scope.site.file].dir());
                 for text in named.iter().filter_map(|path| self.tree.files.get(path)?.text()) {
                     self.found.value(Value::from(&*text), evidence);
                 }
@@ -182,16 +201,16 @@ impl Flow<'_> {
         }
     }
 
-    fn reference(&mut self, root: &str, at: usize, path: &[Key], evidence: Evidence, scope: Scope) {
+    fn reference(&mut self, root: &str, path: &[Key], evidence: Evidence, scope: Scope) {
         if evidence == Evidence::None {
             return;
         } else if let Some((name, collection, outer)) = scope.each {
             return match name == root {
                 true => self.expr(collection, &[&[None], path].concat(), evidence, *outer),
-                false => self.reference(root, at, path, evidence, *outer),
+                false => self.reference(root, path, evidence, *outer),
             };
         }
-        let file = &self.files[scope.file];
+        let file = &self.files[scope.site.file];
         let [Some(name), rest @ ..] = path else { return };
         // A credential's name says less of a value that is written under another name. A row's key is the same value.
         let evidence = if evidence == Evidence::Likely && root != "row" { Evidence::Weak } else { evidence };
@@ -205,10 +224,11 @@ impl Flow<'_> {
                 (file.dir(), format!("{root}.{name}"), rest)
             }
             _ if name == "value" => {
-                let for_each =
-                    file.syntax().and_then(|syntax| repeating(&syntax.root, root, at)?.attributes.get("for_each"));
+                let for_each = file.syntax().and_then(|syntax| {
+                    repeating(&syntax.root, root, scope.site.range.start)?.attributes.get("for_each")
+                });
                 if let Some(for_each) = for_each {
-                    self.push(site(scope.file, for_each), [&[None], rest].concat(), evidence);
+                    self.push(site(scope.site.file, for_each), [&[None], rest].concat(), evidence);
                 }
                 return;
             }

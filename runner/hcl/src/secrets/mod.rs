@@ -7,10 +7,12 @@ mod definitions;
 mod file;
 mod flow;
 mod found;
+mod literals;
 mod names;
+mod real;
 mod search;
 mod seeds;
 mod text;
 
 pub(crate) use search::of_rows;
-pub use search::{of_draft, of_text};
+pub use search::{by_schemas, of_files, of_text};

@@ -8,15 +8,16 @@ use tfcorner_model::scenario::{FILE_NAME, Scenario};
 use tfcorner_model::secrets::{Certainty, WrittenSecrets};
 use tfcorner_model::source::Source;
 use tfcorner_model::tree::{self, Tree};
+use tfcorner_provider::Catalog;
 
 use super::definitions::{Definitions, command_words};
 use super::file::File;
 use super::flow::Flow;
 use super::found::Found;
 use super::names::may_name_credential;
-use super::{seeds, text};
+use super::seeds::Schemas;
+use super::{real, seeds, text};
 use crate::config::ParsedFiles;
-use crate::scenario::Draft;
 
 /// The secrets of a directory whose rows have been read. `shown` is its name in messages.
 pub(crate) fn of_rows(
@@ -36,20 +37,43 @@ pub(crate) fn of_rows(
     }
     let state = rows.first().and_then(|row| row.state.as_ref());
     files.extend(state.map(|state| File::plain("", Source::new("", &state.text))));
-    search(files, source, &parsed.tree, rows)
+    search(files, source, &parsed.tree, rows, &seeds::schemas(rows))
 }
 
-/// The secrets of a directory that need not be a valid scenario.
-pub fn of_draft(draft: &Draft) -> WrittenSecrets {
-    let file =
-        |(path, source)| if Role::of(path).is_some() { File::parse(path, source) } else { File::plain(path, source) };
-    let files = sources(&draft.tree, &draft.place.shown, |_| true).map(file).collect();
-    search(files, draft.source.as_ref(), &draft.tree, &[])
+/// The secrets of a directory that need not be a valid scenario. `source` is its `scenario.hcl`.
+pub fn of_files(tree: &Tree, shown: &str, source: Option<&Arc<Source>>) -> WrittenSecrets {
+    search(parsed(tree, shown), source, tree, &[], &Schemas::new())
+}
+
+/// The secrets of a scenario once the schemas of its real providers are known. `None` if they mark nothing in the types
+/// that it uses, in which case no file is read again.
+pub fn by_schemas(scenario: &Scenario, catalogs: &[Arc<Catalog>]) -> Option<WrittenSecrets> {
+    let (types, mut members) = (scenario.types(), Vec::new());
+    for catalog in catalogs {
+        let used =
+            types.iter().filter_map(|(kind, name)| Some((Some((*kind, name.as_str())), catalog.get(*kind, name)?)));
+        for (key, definition) in used.chain([(None, &catalog.provider)]) {
+            members.extend(real::sensitive_members(&definition.schema).map(|member| (key, member)));
+        }
+    }
+    if members.is_empty() {
+        return None;
+    }
+    let mut schemas = Schemas::new();
+    members.iter().for_each(|(key, member)| schemas.entry(*key).or_default().push(member));
+    let files = parsed(&scenario.tree, &scenario.place.shown);
+    Some(search(files, scenario.source.as_ref(), &scenario.tree, std::slice::from_ref(scenario), &schemas))
 }
 
 /// The secrets of a text that may have configuration in it, such as a bug report.
 pub fn of_text(name: &str, text: &str) -> WrittenSecrets {
-    search(vec![File::parse("main.tf", Source::new(name, text))], None, &Tree::default(), &[])
+    search(vec![File::parse("main.tf", Source::new(name, text))], None, &Tree::default(), &[], &Schemas::new())
+}
+
+fn parsed<'a>(tree: &'a Tree, shown: &'a str) -> Vec<File<'a>> {
+    let file =
+        |(path, source)| if Role::of(path).is_some() { File::parse(path, source) } else { File::plain(path, source) };
+    sources(tree, shown, |_| true).map(file).collect()
 }
 
 /// Snapshots are left out, or what is masked in them would depend on what they hold.
@@ -62,15 +86,20 @@ fn sources<'a>(
     files.filter_map(move |(path, file)| Some((path.as_str(), Source::new(tree::join(shown, path), file.text()?))))
 }
 
-fn search(mut files: Vec<File>, scenario: Option<&Arc<Source>>, tree: &Tree, rows: &[Scenario]) -> WrittenSecrets {
-    let schemas = seeds::schemas(rows);
+fn search(
+    mut files: Vec<File>,
+    scenario: Option<&Arc<Source>>,
+    tree: &Tree,
+    rows: &[Scenario],
+    schemas: &Schemas,
+) -> WrittenSecrets {
     let mut open: Vec<_> =
-        files.iter().enumerate().flat_map(|(index, file)| seeds::of_file(index, file, &schemas)).collect();
+        files.iter().enumerate().flat_map(|(index, file)| seeds::of_file(index, file, schemas)).collect();
     if let Some(source) = scenario {
         // Most scenarios have no secret, and are spared a syntax tree of `scenario.hcl`.
         let may_hold = !open.is_empty() || may_name_credential(&source.text) || source.text.contains("sensitive(");
         let file = if may_hold { File::parse } else { File::plain }(FILE_NAME, Arc::clone(source));
-        open.extend(seeds::of_file(files.len(), &file, &schemas));
+        open.extend(seeds::of_file(files.len(), &file, schemas));
         files.push(file);
     }
     let (mut found, mut names) = (Found::default(), BTreeSet::new());

@@ -11,8 +11,10 @@ use super::definitions::site;
 use super::file::{File, Site};
 use super::found::Evidence;
 use super::names::{is_credential, may_name_credential};
-use crate::config::expr::Key;
 use crate::syntax::{Block, Form, SyntaxTree};
+
+/// One step into a value: an attribute, a key or an index. `None` stands for any.
+pub(super) type Key = Option<String>;
 
 /// Something whose value, or the part of it at `path`, is secret.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

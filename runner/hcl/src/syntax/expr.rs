@@ -1,8 +1,15 @@
 //! An expression as a plain tree, for code that asks how a value is used. It is the same for native syntax and JSON.
 
+use std::ops::Range;
+
 use hcl_edit::expr::{BinaryOperator, Expression, ObjectKey, TraversalOperator, UnaryOperator};
 use hcl_edit::template::{Directive, Element};
 use serde_json::Value as Json;
+use tfcorner_model::role::Role;
+use tfcorner_model::source::Source;
+use tfcorner_proto::value::{self, Type, Value};
+
+use crate::parse;
 
 /// An expression, without its layout.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,7 +93,70 @@ impl Expr {
 
     /// Reads a value of JSON configuration, whose strings are templates.
     pub fn parse_json(text: &str) -> Option<Self> {
-        serde_json::from_str(text).ok().map(|tree| Self::of_json(&tree))
+        serde_json::from_str(text).ok().map(|tree| Self::of_json(&tree, true))
+    }
+
+    /// Reads what is written at `range`, in the syntax of the file.
+    pub(crate) fn at(source: &Source, range: Range<usize>) -> Option<Self> {
+        let text = source.text.get(range)?;
+        // A call inside a JSON string is in native syntax, and the strings of a variables file are not templates.
+        if source.name.ends_with(".json")
+            && let Ok(tree) = serde_json::from_str(text)
+        {
+            return Some(Self::of_json(&tree, Role::of(&source.name) != Some(Role::Variables)));
+        }
+        // In parentheses an expression may go over several lines, as it may have done where it stood.
+        let body = parse::body(&Source::new("", format!("x = ({text}\n)\n"))).ok()?;
+        body.attributes().next().map(|attribute| Self::of(&attribute.value))
+    }
+
+    /// Reads the text of a template file.
+    pub(crate) fn parse_template(text: &str) -> Option<Self> {
+        hcl_edit::parser::parse_template(text).ok().map(|template| Self::template(template.iter()))
+    }
+
+    /// The text of a string or a number, as which it serves for a key.
+    pub(crate) fn as_key(&self) -> Option<&str> {
+        match self {
+            Self::String(text) | Self::Number(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    /// Its value, if all of it is written out.
+    pub(crate) fn constant(&self) -> Option<Value> {
+        match self {
+            Self::Null => Some(Value::Null(Type::Dynamic)),
+            Self::Bool(flag) => Some((*flag).into()),
+            Self::Number(digits) => digits.parse::<value::Number>().ok().map(Value::from),
+            Self::String(text) => Some(text.as_str().into()),
+            Self::Tuple(elements) => elements.iter().map(Self::constant).collect::<Option<_>>().map(Value::Tuple),
+            Self::Object(entries) => {
+                let entries = entries.iter().map(|(key, value)| Some((key.as_key()?.to_owned(), value.constant()?)));
+                entries.collect::<Option<_>>().map(Value::Object)
+            }
+            _ => None,
+        }
+    }
+
+    /// The expressions directly inside it.
+    pub(crate) fn inner(&self) -> Vec<&Self> {
+        match self {
+            Self::Null | Self::Bool(_) | Self::Number(_) | Self::String(_) | Self::Name(_) => Vec::new(),
+            Self::Template(all) | Self::Tuple(all) | Self::Call(_, all) | Self::Operation(_, all) => {
+                all.iter().collect()
+            }
+            Self::Conditional(all) => all.iter().collect(),
+            Self::Object(entries) => entries.iter().flat_map(|(key, value)| [key, value]).collect(),
+            Self::Traversal(base, way) => {
+                let keys =
+                    way.iter().filter_map(|access| if let Access::Index(key) = access { Some(key) } else { None });
+                [&**base].into_iter().chain(keys).collect()
+            }
+            Self::For(each) => {
+                [&each.collection, &each.value].into_iter().chain(&each.key).chain(&each.condition).collect()
+            }
+        }
     }
 
     /// The leading names of a reference such as `module.m[0].out`, without its keys.
@@ -107,18 +177,19 @@ impl Expr {
         }
     }
 
-    fn of_json(tree: &Json) -> Self {
-        let template = |text: &str| match hcl_edit::parser::parse_template(text) {
-            Ok(template) => Self::template(template.iter()),
-            Err(_) => Self::String(text.to_owned()),
+    fn of_json(tree: &Json, has_templates: bool) -> Self {
+        let template = |text: &str| {
+            let parsed = if has_templates { Self::parse_template(text) } else { None };
+            parsed.unwrap_or_else(|| Self::String(text.to_owned()))
         };
+        let inner = |tree| Self::of_json(tree, has_templates);
         match tree {
             Json::Null => Self::Null,
             Json::Bool(flag) => Self::Bool(*flag),
             Json::Number(number) => Self::Number(number.to_string()),
             Json::String(text) => template(text),
-            Json::Array(all) => Self::Tuple(all.iter().map(Self::of_json).collect()),
-            Json::Object(all) => Self::Object(all.iter().map(|(k, v)| (template(k), Self::of_json(v))).collect()),
+            Json::Array(all) => Self::Tuple(all.iter().map(inner).collect()),
+            Json::Object(all) => Self::Object(all.iter().map(|(k, v)| (template(k), inner(v))).collect()),
         }
     }
 

@@ -52,6 +52,8 @@ pub struct Scenario {
     pub providers: Declarations,
     /// The files of which each case gets a copy.
     pub tree: Arc<Tree>,
+    /// The paths of the files that a `backend` or `cloud` block was taken out of.
+    pub without_backend: Vec<String>,
     /// The secrets that those files and `scenario.hcl` hold.
     pub secrets: Arc<WrittenSecrets>,
     /// At least one.
@@ -101,6 +103,7 @@ impl Scenario {
             strict_warnings: false,
             providers: first.providers.clone(),
             tree: Arc::clone(&first.config.tree),
+            without_backend: Vec::new(),
             secrets: Arc::default(),
             steps: vec![first],
         }
