@@ -83,7 +83,9 @@ fn is_loaded(path: &str) -> bool {
 fn is_left_out(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy();
     let is_dir = entry.file_type().is_dir();
-    let is_working_data = name.starts_with(".terraform") || name.starts_with("terraform.tfstate");
+    // Files such as `.terraform-version` are the user's own, and configuration may read them.
+    let is_working_data = name.starts_with("terraform.tfstate")
+        || name.strip_prefix(".terraform").is_some_and(|rest| is_dir || !(rest.starts_with('-') || rest == "ignore"));
     [".git", ".direnv", FILE_NAME].contains(&&*name)
         || (is_working_data && (is_dir || Role::of(&name).is_none()))
         || (is_dir && entry.path().join("CACHEDIR.TAG").exists())

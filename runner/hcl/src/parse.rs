@@ -21,7 +21,26 @@ impl SpanOf for Arc<Source> {
     }
 }
 
+/// A syntax tree takes up to about 500 bytes for each token.
+const MOST_TOKENS: usize = 1_000_000;
+
+/// Refuses a file whose syntax tree would not fit in half a gigabyte. A comment or a plain string is one token.
+pub(crate) fn confirm_size(source: &Arc<Source>) -> Result<(), Problem> {
+    if source.text.len() <= MOST_TOKENS {
+        return Ok(());
+    }
+    let token = regex::bytes::regex!(r#"(?-u)"(?:[^"\\\n$%]|\\.|[$%]+[^{"\\\n$%])*"|(?:#|//)[^\n]*|\w+|[[:punct:]]"#);
+    match token.find_iter(source.text.as_bytes()).nth(MOST_TOKENS) {
+        Some(_) => {
+            Err(Problem::new(format!("`{}` has more than the limit of 1,000,000 words and symbols", source.name))
+                .help("split it into several files"))
+        }
+        None => Ok(()),
+    }
+}
+
 pub(crate) fn body(source: &Arc<Source>) -> Result<Body, Problem> {
+    confirm_size(source)?;
     let parsed = hcl_edit::parser::parse_body(&source.text).or_else(|error| match without_huge_numbers(&source.text) {
         Cow::Owned(text) if text != source.text => hcl_edit::parser::parse_body(&text),
         _ => Err(error),

@@ -56,6 +56,7 @@ const JSON_BLOCKS: &[(&str, &str, usize)] = &[
 ];
 
 pub(super) fn read(source: &Arc<Source>) -> Result<SyntaxTree, Problem> {
+    crate::parse::confirm_size(source)?;
     let mut reader = Reader { source, found: SyntaxTree::empty(source) };
     let value: &RawValue = serde_json::from_str(&source.text).map_err(|error| reader.invalid(&error))?;
     let mut root = SyntaxTree::empty(source).root;

@@ -81,3 +81,12 @@ fn constants_are_read_as_engines_read_them() {
     let values = ["a", "b", "c"].map(|name| tree.root.value(name).unwrap().to_string());
     assert_eq!(values, ["\"./.. /x\"".to_owned(), format!("1{}", "0".repeat(400)), "\"1e400\"".to_owned()]);
 }
+
+#[test]
+fn a_file_whose_tree_would_be_huge_is_not_parsed() {
+    let list = format!("[{}1]", "1,".repeat(500_000));
+    for (name, text) in [("a.tf", format!("a = {list}\n")), ("a.tf.json", format!("{{\"a\": {list}}}"))] {
+        assert!(parse(&Source::new(name, text)).unwrap_err().message.contains("limit of 1,000,000"));
+    }
+    assert!(parse_file("a.tf.json", &format!("{{\"a\": \"{list}\"}}")).is_some());
+}

@@ -5,7 +5,7 @@ use tfcorner_model::check::{Checks, Field, Key, ValueCheck};
 use tfcorner_model::diagnostic::Phase;
 use tfcorner_model::pattern::Pattern;
 use tfcorner_model::problem::Problem;
-use tfcorner_model::scenario::{Branch, Scenario, Step};
+use tfcorner_model::scenario::{Branch, Mode, Scenario, Step};
 use tfcorner_model::suggest;
 use tfcorner_proto::value::Value;
 use tfcorner_provider::Kind;
@@ -51,6 +51,11 @@ fn subject(scenario: &Scenario, step: &Step, check: &ValueCheck) -> Option<Probl
     };
     if !holds_for_nothing {
         return None;
+    }
+    let is_refresh_only = step.kind.plan_options().is_some_and(|options| options.mode == Mode::RefreshOnly);
+    if *key == Key::ResourceAbsent && is_refresh_only && (check.replan || !step.kind.applies()) {
+        let problem = at.problem("a refresh-only plan lists no resources, so this check could never fail");
+        return Some(problem.help("check `drift`, or `absent` after an `apply`"));
     }
     let help = match key {
         Key::OutputAbsent => output_objection(scenario, label)?,

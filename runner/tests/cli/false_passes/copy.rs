@@ -53,6 +53,8 @@ fn configuration_is_not_left_out_for_its_name() {
     let scenario = step("plan \"p\"", "", "changes { total = 0 }");
     let files = [("main.tf", ""), ("terraform.tfstate_backup.tf", THING), ("scenario.hcl", &scenario)];
     Project::new(&files).run(&[]).exits(1).says("create corner_thing.a");
+    let reads = "output \"o\" { value = file(\".terraform-version\") }";
+    Project::new(&[("main.tf", reads), (".terraform-version", "1.9.8")]).run(&[]).exits(0);
     let call = "module \"m\" { source = \"./.terraform-modules/m\" }";
     Project::new(&[("main.tf", call), (".terraform-modules/m/main.tf", THING)])
         .run(&[])

@@ -48,6 +48,8 @@ fn a_negative_check_must_name_something_that_could_exist() {
         let scenario = step("apply \"s\"", "", &check);
         list(&[("main.tf", MODULES), ("m/main.tf", THING), ("scenario.hcl", &scenario)]).exits(2).says(words);
     }
+    let refresh = step("plan \"s\"", "mode = \"refresh-only\"", &absent(r#"resource "corner_thing.a""#));
+    list(&[("main.tf", THING), ("scenario.hcl", &refresh)]).exits(2).says("lists no resources");
     let built_in = step("apply \"s\"", "", &none("ApplyResourceChange", ""));
     list(&[("main.tf", "resource \"terraform_data\" \"a\" {}"), ("scenario.hcl", &built_in)])
         .exits(2)
