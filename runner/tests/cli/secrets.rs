@@ -70,6 +70,19 @@ fn marks_hide_short_values_and_keys_in_traces_and_in_checks_of_calls() {
 }
 
 #[test]
+fn a_refusal_quotes_no_secret() {
+    let refused = |files: &[(&str, &str)], said: &str| {
+        Project::new(files).run(&[]).exits(2).says(said).says("(sensitive)").never_says("q7z").never_says("hunter2");
+    };
+    refused(&[("main.tf", VARIABLE), ("scenario.hcl", "variables = { v = \"q7z\", w = 1 }")], "no variable `w`");
+    refused(&[("main.tf", VARIABLE), ("scenario.hcl", "variables = { v = \"q7z\" ]")], "invalid HCL");
+    refused(
+        &[("main.tf", "module \"m\" { source = \"git::https://me:hunter2@example.invalid/m\" }")],
+        "remote_modules",
+    );
+}
+
+#[test]
 fn a_snapshot_that_masks_less_holds_the_text_to_what_it_shows() {
     let config =
         |token: &str| format!("output \"o\" {{ value = {{ token = {token:?}, other_token = \"second-2\" }} }}");
