@@ -79,7 +79,7 @@ fn check_shards(parts: &[(&Path, Results)]) -> Result<(), String> {
     for ((_, count), given) in &runs {
         let missing: Vec<_> =
             (1..=*count).filter(|index| !given.contains_key(index)).take(20).map(|i| format!("{i}/{count}")).collect();
-        let Some(path) = given.values().next().filter(|_| !missing.is_empty()) else { continue };
+        let (Some(path), false) = (given.values().next(), missing.is_empty()) else { continue };
         let advice = match runs.len() {
             1 => "give the results of every shard",
             _ => "the files come from runs with different scenarios, engines or numbers of shards",

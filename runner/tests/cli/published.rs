@@ -81,7 +81,9 @@ fn a_version_is_installed_once_from_the_users_mirror_by_runs_at_once() {
     let engine = project.wrapped_engine(&format!("[ \"$1\" != init ] || echo >> {:?}", project.path("inits")));
     let run = || mirrored(&project, &mirror, project.command(&["run", "case", "-e", &engine]));
     let runs = [run(), run(), run()].map(|mut run| run.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap());
-    runs.into_iter().for_each(|run| _ = project.ran(run.wait_with_output().unwrap()).exits(0));
+    for run in runs {
+        project.ran(run.wait_with_output().unwrap()).exits(0);
+    }
     assert_eq!(project.read("inits"), "\n");
 
     project.write("case/scenario.hcl", "provider \"hashicorp/time\" { version = \"99.0.0\" }");

@@ -45,8 +45,10 @@ pub fn read(declared: &mut Declared, body: &mut Body, in_step: bool) {
 
 /// The types of a kind, or else the functions.
 fn names(catalog: &Catalog, kind: Option<Kind>) -> Vec<&str> {
-    let types = catalog.types.keys().filter(|(of, _)| Some(*of) == kind).map(|(_, name)| name);
-    types.chain(catalog.functions.keys().filter(|_| kind.is_none())).map(String::as_str).collect()
+    match kind {
+        Some(kind) => catalog.types.keys().filter(|(of, _)| *of == kind).map(|(_, name)| name.as_str()).collect(),
+        None => catalog.functions.keys().map(String::as_str).collect(),
+    }
 }
 
 fn drift(type_name: &str, root: &Node, body: &mut Body) -> Drift {

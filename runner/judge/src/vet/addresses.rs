@@ -68,7 +68,7 @@ fn follow(config: &Config, survey: &Survey, address: &Address) -> Result<(), Obj
         };
         // A stack and its module may share a directory.
         let calls = || declared.calls.iter().filter(|((kind, _), _)| (*kind != CallKind::Module) == in_stack);
-        let resources = || declared.resources.iter().take(if in_stack { 0 } else { usize::MAX });
+        let resources = || if in_stack { Default::default() } else { declared.resources.iter() };
         let undeclared = || {
             let rest = &address.calls[address.calls.len().min(depth + 1)..];
             let called = calls().map(|((kind, name), _)| {

@@ -129,7 +129,7 @@ impl FromStr for Comparison {
         };
         let version = version.trim_start();
         let parts: Option<Vec<u64>> = (version.strip_prefix('v').unwrap_or(version).split('.'))
-            .map(|part| part.parse().ok().filter(|_| !part.starts_with('+')))
+            .map(|part| if part.starts_with('+') { None } else { part.parse().ok() })
             .collect();
         let problem = match parts {
             Some(parts) if parts.len() <= 3 => return Ok(Comparison { operator, parts }),

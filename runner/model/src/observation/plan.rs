@@ -32,7 +32,7 @@ pub struct Plan {
 impl Plan {
     /// A line for each thing that applying this would do.
     pub fn work(&self) -> Vec<String> {
-        let drift = self.drift.iter().filter(|_| self.refresh_only);
+        let drift = if self.refresh_only { self.drift.iter() } else { Default::default() };
         let resources = self.resources.iter().chain(drift).filter_map(|(address, change)| change.describe(address));
         let outputs = self.outputs.iter().filter_map(|(name, change)| change.describe(&format!("output.{name}")));
         let invocations = (self.invocations > 0).then(|| format!("invoke {} actions", self.invocations));
