@@ -28,6 +28,9 @@ jobs:
       - uses: ./.github/actions/rust
         with:
           engines: test
+      # The test of a full disk mounts a small one, in a user namespace.
+      - if: runner.os == 'Linux'
+        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: make lint
       - run: make test
       - run: make acceptance

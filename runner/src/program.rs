@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use indicatif::{ProgressBar, ProgressStyle};
 use parking_lot::Mutex;
-use tfcorner_exec::{Context, Event, pool, process, providers};
+use tfcorner_exec::{Context, Event, pool, process, providers, scratch};
 
 use crate::exit::{Exit, Fatal};
 use crate::report::notice;
@@ -16,6 +16,14 @@ use crate::signals;
 pub fn supervised(work: impl FnOnce(&Context) -> Result<Exit, Fatal> + Send + 'static) -> ExitCode {
     if let Some(exit) = providers::run_if_relay() {
         return exit;
+    }
+    for scratch::Abandoned { scenario, dir } in scratch::clear_abandoned() {
+        notice(&format!(
+            "an earlier run of `{}` was killed, and real objects of its providers may still exist; the state is under \
+             `{}`; delete the objects, then that directory",
+            scenario.escape_debug(),
+            dir.display()
+        ));
     }
     let download = Mutex::default();
     let context = Context::default().with_listener(move |event| tell(event, &mut download.lock()));

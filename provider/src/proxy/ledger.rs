@@ -27,7 +27,10 @@ const MSGPACK_NIL: u8 = 0xc0;
 
 /// The objects that real providers have created in one case, and not yet deleted.
 #[derive(Default)]
-pub struct Ledger(Mutex<Book>);
+pub struct Ledger {
+    book: Mutex<Book>,
+    before_create: Option<Box<dyn Fn() + Send + Sync>>,
+}
 
 #[derive(Default)]
 struct Book {
@@ -63,6 +66,11 @@ impl Setup {
 }
 
 impl Ledger {
+    /// One that calls `before_create` each time that a provider is about to be asked to create an object.
+    pub fn announcing(before_create: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { book: Mutex::default(), before_create: Some(Box::new(before_create)) }
+    }
+
     /// Makes a call that reads or changes an object, and notes what became of it.
     pub(super) async fn follow(
         &self,
@@ -82,10 +90,13 @@ impl Ledger {
         .unwrap_or_default();
         let Some(prior) = value(plugin, &type_name, &prior) else { return process.call(rpc, message).await };
         let creates = applies && prior.is_null();
-        self.0.lock().unanswered.extend(creates.then(|| type_name.clone()));
+        if creates && let Some(announce) = &self.before_create {
+            announce();
+        }
+        self.book.lock().unanswered.extend(creates.then(|| type_name.clone()));
         let answered = process.call(rpc, message).await;
 
-        let mut book = self.0.lock();
+        let mut book = self.book.lock();
         // Of a provider that died by itself nothing more can be learnt, and its crash is reported.
         if creates && (answered.is_ok() || !process.is_ended()) {
             let at = book.unanswered.iter().position(|name| *name == type_name);
@@ -126,7 +137,7 @@ impl Ledger {
 
     /// Deletes all that is left, newest first, and names each object that may still exist. Each call has `limit`.
     pub async fn destroy(&self, limit: Duration, give_up: &CancellationToken) -> Vec<String> {
-        let Book { entries, unanswered, .. } = std::mem::take(&mut *self.0.lock());
+        let Book { entries, unanswered, .. } = std::mem::take(&mut *self.book.lock());
         let mut left: Vec<_> = entries.into_iter().rev().flatten().map(|entry| (entry, String::new())).collect();
         let mut workers = BTreeMap::<_, Worker>::new();
         // An update can make an object depend on a newer one, so the order may be wrong: go on while it helps.

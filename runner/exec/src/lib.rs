@@ -11,11 +11,13 @@
 //! | `drive` | takes a step to an engine, through its command line or, for a stack, through `rpcapi` |
 //! | [`observe`] | reads what the engine printed and stored |
 //! | [`providers`] | serves a case's providers, and starts real ones |
-//! | [`workspace`] | the private directory of a case |
-//! | [`process`], [`pool`] | process groups, time limits and the watchdog; threads |
+//! | `workspace`, [`scratch`] | the private directory of a case; directories that outlive no run |
+//! | `confine` | decides what a launch may reach, and recognises a denial |
+//! | [`process`], [`pool`] | starts processes, with their sandboxes, limits and watchdog; threads |
 
 mod case;
 pub mod commands;
+mod confine;
 mod context;
 mod drive;
 pub mod engine;
@@ -26,7 +28,8 @@ mod options;
 pub mod pool;
 pub mod process;
 pub mod providers;
-pub mod workspace;
+pub mod scratch;
+mod workspace;
 
 pub use case::{Case, StepEngines};
 pub use context::{Cancellation, Context, Event, POLL};

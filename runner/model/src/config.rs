@@ -75,6 +75,8 @@ pub struct Survey {
     pub secrets: Vec<Value>,
     /// All that needs a permission. Every provider is here, ours too.
     pub requests: Vec<Request>,
+    /// What needs one only if the engine cannot be confined, since it may or may not leave the scenario.
+    pub requests_unless_confined: Vec<Request>,
 }
 
 /// A call of a module that lies in the scenario.

@@ -8,26 +8,41 @@ use crate::providers::ProviderAddress;
 use crate::source::Span;
 use crate::suggest;
 
+/// Something that a scenario can be allowed.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Permission {
+    /// Running programs.
     Provisioners,
+    /// Downloading modules.
     RemoteModules,
+    /// Reading state through a backend.
     RemoteState,
     /// OpenTofu's state encryption can run programs and call key services.
     KeyProviders,
     /// Reading files of the user's that are outside the scenario.
     HostFiles,
+    /// Reaching other hosts, as a provisioner may need to.
+    Network,
     /// A real provider, installed by the engine.
     Provider(ProviderAddress),
 }
 
-const NAMED: [(&str, Permission, &str); 5] = [
+const NAMED: [(&str, Permission, &str); 6] = [
     ("provisioners", Permission::Provisioners, "a provisioner runs commands as you"),
     ("remote_modules", Permission::RemoteModules, "a module that is not at a constant local path may be downloaded"),
     ("remote_state", Permission::RemoteState, "`terraform_remote_state` reads state from outside the scenario"),
     ("key_providers", Permission::KeyProviders, "this kind of state encryption runs programs or calls a service"),
     ("host_files", Permission::HostFiles, "a file outside the scenario may be one of your own"),
+    ("network", Permission::Network, "a connection can reach any host that you can"),
 ];
+
+impl Permission {
+    /// Why it is needed, and how to give it. `None` for a provider.
+    pub fn explanation(&self) -> Option<(&'static str, String)> {
+        let (name, _, why) = NAMED.iter().find(|(_, named, _)| named == self)?;
+        Some((why, format!("if you trust it, put `allow = [\"{name}\"]` in scenario.hcl, or pass `--allow {name}`")))
+    }
+}
 
 impl FromStr for Permission {
     type Err = String;
@@ -56,17 +71,21 @@ impl Display for Permission {
 /// A place where configuration asks for a permission.
 #[derive(Clone, Debug)]
 pub struct Request {
+    /// What it asks for.
     pub permission: Permission,
+    /// Where.
     pub at: Span,
     /// Why the file cannot be parsed, if a word in it is all that we go by.
     pub unparsed: Option<Problem>,
 }
 
 impl Request {
+    /// One in a file that was parsed.
     pub fn new(permission: Permission, at: &Span) -> Self {
         Self { permission, at: at.clone(), unparsed: None }
     }
 
+    /// What to tell a user who has not allowed it.
     pub fn refusal(&self) -> Problem {
         let permission = &self.permission;
         if let Some(why) = self.unparsed.clone() {
@@ -75,9 +94,8 @@ impl Request {
                 self.at.text().trim()
             ));
         }
-        match NAMED.iter().find(|(_, named, _)| named == permission) {
-            Some((name, _, why)) => (self.at.problem(format!("refused: {why}")))
-                .help(format!("if you trust it, put `allow = [\"{name}\"]` in scenario.hcl, or pass `--allow {name}`")),
+        match permission.explanation() {
+            Some((why, help)) => self.at.problem(format!("refused: {why}")).help(help),
             None => self.at.problem(format!("refused: `{permission}` is a real provider")).help(format!(
                 "name it in scenario.hcl, as `provider \"{permission}\" {{ ... }}` with a `stand_in`, `binary` or \
                  `version`, or pass `--allow {permission}`"

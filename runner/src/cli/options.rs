@@ -39,6 +39,18 @@ impl SourceArgs {
     }
 }
 
+/// No engine starts with less, and a small number is most likely one without its unit.
+const LEAST_MEMORY: ByteSize = ByteSize::mib(32);
+
+fn memory(text: &str) -> Result<ByteSize, String> {
+    match text.parse()? {
+        size if size < LEAST_MEMORY => {
+            Err(format!("an engine needs at least {LEAST_MEMORY}; write a size such as `8GiB`"))
+        }
+        size => Ok(size),
+    }
+}
+
 // How engines are chosen and what they may do.
 #[derive(clap::Args)]
 pub struct Launching {
@@ -54,10 +66,10 @@ pub struct Launching {
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     timeout: Option<Duration>,
     /// The memory that each launch of an engine may take, such as `8GiB` [default: 2GiB]
-    #[arg(long, value_name = "SIZE")]
+    #[arg(long, value_name = "SIZE", value_parser = memory)]
     memory: Option<ByteSize>,
-    /// Let configuration use `provisioners`, `remote_modules`, `remote_state`, `key_providers`, `host_files` or a real
-    /// provider, named as `NAMESPACE/NAME`
+    /// Let configuration use `provisioners`, `remote_modules`, `remote_state`, `key_providers`, `host_files`,
+    /// `network` or a real provider, named as `NAMESPACE/NAME`
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub allow: Vec<Permission>,
 }

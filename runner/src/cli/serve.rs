@@ -1,6 +1,6 @@
 //! `tfcorner serve`: the provider, for engines that the user runs.
 
-use tfcorner_exec::workspace::socket_dir;
+use tfcorner_exec::scratch::ScratchDir;
 use tfcorner_exec::{Context, POLL, pool};
 use tfcorner_model::providers::ProviderAddress;
 use tfcorner_provider::serve::{self, Hosted};
@@ -17,7 +17,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
-    let dir = socket_dir()?;
+    let dir = ScratchDir::short()?;
     let socket = dir.path().join("corner");
     let _server = Hosted::start(pool::runtime()?.handle(), Provider::corner(), args.protocol, &socket)?;
     let addresses = ProviderAddress::corner().in_full();

@@ -204,7 +204,7 @@ impl Oracle for Reduction<'_> {
             Permission::Provisioners => true,
             Permission::RemoteModules => scenario.allow.contains(&Permission::Provisioners),
             Permission::Provider(address) => real.contains(address) && !is_self_contained(address),
-            Permission::RemoteState | Permission::HostFiles => false,
+            Permission::RemoteState | Permission::HostFiles | Permission::Network => false,
         })
     }
 }

@@ -121,8 +121,7 @@ fn a_provider_that_hangs_in_a_call_or_its_handshake_is_a_timeout() {
 #[test]
 fn a_stand_in_serves_a_downloaded_module_and_is_named_in_the_results() {
     let schema = format!("\u{feff}{}", cloud_schema().replace('\n', "\r\n").replace("example/", "hashicorp/"));
-    let scenario =
-        "allow = [\"remote_modules\"]\nprovider \"hashicorp/cloud\" {\nstand_in = \"é s.json\"\nlaunched = true\n}";
+    let scenario = "allow = [\"remote_modules\", \"host_files\"]\nprovider \"hashicorp/cloud\" {\nstand_in = \"é s.json\"\nlaunched = true\n}";
     let project = Project::new(&[("é s.json", &schema), ("scenario.hcl", scenario)]);
     project.write("module/main.tf", "resource \"cloud_server\" \"a\" { image = \"x\" }");
     project.write("case/main.tf", format!("module \"m\" {{ source = {:?} }}", project.path("module")));

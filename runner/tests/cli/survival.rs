@@ -1,6 +1,6 @@
 //! However a run ends, no process or temporary directory stays, and the cases that finished are reported.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -13,8 +13,7 @@ const THING: &str = "resource \"corner_thing\" \"a\" {}\n";
 /// Two scenarios, run one at a time: `a` passes, and `b` hangs in a provisioner that ignores SIGINT.
 fn hanging() -> Project {
     let project = Project::new(&[("a/main.tf", THING), ("b/scenario.hcl", "allow = [\"provisioners\"]")]);
-    let pids = project.path("pids").display().to_string();
-    let command = format!("trap '' INT; sleep 600 & echo $PPID $$ $! > '{pids}.new'; mv '{pids}.new' '{pids}'; wait");
+    let command = "trap '' INT; sleep 600 & echo $PPID $$ $! > pids.new; mv pids.new pids; wait";
     project.write(
         "case/b/main.tf",
         format!("resource \"corner_thing\" \"a\" {{\n provisioner \"local-exec\" {{ command = {command:?} }}\n}}"),
@@ -24,7 +23,8 @@ fn hanging() -> Project {
 
 fn start(project: &Project) -> Child {
     let child = project.run_command(TERRAFORM).args(["-j", "1"]).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
-    until("the provisioner starts", || project.path("pids").exists());
+    let copies = |dir: &PathBuf| std::fs::copy(dir.join("work/pids"), project.path("pids")).is_ok();
+    until("the provisioner starts", || project.leftovers().iter().any(copies));
     child.unwrap()
 }
 
@@ -66,12 +66,26 @@ fn a_signal_ends_the_run_and_the_report_holds_the_finished_cases() {
 }
 
 #[test]
-fn an_engine_does_not_outlive_a_killed_runner() {
-    let project = hanging();
-    let mut runner = start(&project);
-    runner.kill().unwrap();
-    runner.wait().unwrap();
-    all_processes_end(&project);
+fn neither_an_engine_nor_its_directory_outlives_a_killed_runner() {
+    for signal in [Signal::KILL, Signal::QUIT] {
+        let project = hanging();
+        let mut runner = start(&project);
+        kill_process(Pid::from_child(&runner), signal).unwrap();
+        runner.wait().unwrap();
+        all_processes_end(&project);
+        until("the directories go", || project.leftovers().is_empty());
+    }
+}
+
+#[test]
+fn the_next_run_removes_what_a_killed_watchdog_left_but_not_what_was_kept() {
+    let project = Project::new(&[("main.tf", THING), ("scenario.hcl", "validate \"v\" {}")]);
+    project.run(&["--keep"]).exits(0);
+    let kept = project.leftovers();
+    assert_eq!(kept.len(), 1);
+    project.write("tmp/tfcorner-0123abcd-aBcDeF/work/terraform.tfstate", "{}");
+    project.run(&[]).exits(0);
+    assert_eq!(project.leftovers(), kept);
 }
 
 #[test]
@@ -124,6 +138,8 @@ fn a_closed_output_pipe_loses_no_report() {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_full_disk_is_broken_surroundings_and_never_the_expected_error() {
+    use std::io::Write;
+
     use crate::rig;
 
     let on_small_disk = |project: &Project, size: &str, script: &str| {
@@ -142,7 +158,9 @@ fn a_full_disk_is_broken_surroundings_and_never_the_expected_error() {
         ("scenario.hcl", "apply \"a\" {\n expect {\n error { summary = anything() }\n }\n}"),
     ]);
     if !on_small_disk(&project, "4k", "true").is_ok_and(|ran| ran.code == Some(0)) {
-        return eprintln!("SKIPPED: this machine does not let a user mount a small disk");
+        assert!(std::env::var_os("CI").is_none(), "CI must let a user mount a small disk with `unshare -rm`");
+        // Not `eprintln!`, whose text the test harness would hide.
+        return writeln!(std::io::stderr(), "SKIPPED: this machine does not let a user mount a small disk").unwrap();
     }
     for size in ["4k", "12k", "20k", "64k", "128k"] {
         let script = r#"{ "$0" run case --json results.json -e "$1"; code=$?; ls tmp; exit $code; }"#;

@@ -11,6 +11,8 @@ use walkdir::WalkDir;
 use crate::rig::{Project, TERRAFORM, TOFU};
 
 const THING: &str = "resource \"corner_thing\" \"a\" {}\n";
+const PROVISIONED: &str =
+    "resource \"corner_thing\" \"a\" {\n provisioner \"local-exec\" { command = \"echo yes > ran\" }\n}";
 const CREATES: &str =
     "apply \"a\" {\n expect {\n changes {\n create = 1\n total = 1\n }\n resource \"corner_thing.a\" {}\n }\n}";
 const STATE: &str = r#"{"version": 4, "terraform_version": "1.5.7", "serial": 1, "lineage": "x", "outputs": {}, "resources": [
@@ -113,31 +115,21 @@ fn the_users_variables_and_home_do_not_reach_the_engine() {
 
 #[test]
 fn a_provisioner_runs_only_when_it_is_allowed() {
-    let project = Project::new(&[]);
-    let command = format!("touch '{}'", project.path("ran").display());
-    project.write(
-        "case/main.tf",
-        format!("resource \"corner_thing\" \"a\" {{\n provisioner \"local-exec\" {{ command = {command:?} }}\n}}"),
-    );
+    let scenario = "apply \"a\" {\n expect {\n file \"ran\" { content = \"yes\\n\" }\n }\n}";
+    let project = Project::new(&[("main.tf", PROVISIONED), ("scenario.hcl", scenario)]);
     project.run(&[]).exits(2).says("case/main.tf:2:2");
-    assert!(!project.path("ran").exists());
     project.run(&["--allow", "provisioners"]).exits(0);
-    assert!(project.path("ran").exists());
 }
 
 #[test]
-fn leave_to_download_a_module_is_not_leave_for_its_provisioners() {
+fn a_module_from_elsewhere_needs_its_own_permissions() {
     let project = Project::new(&[]);
-    let command = format!("touch '{}'", project.path("ran").display());
     project.write("case/main.tf", format!("module \"m\" {{ source = {:?} }}", project.path("far")));
     project.write("far/main.tf", THING);
-    project.run(&["--allow", "remote_modules"]).exits(0);
-    project.write(
-        "far/main.tf",
-        format!("resource \"corner_thing\" \"a\" {{\n provisioner \"local-exec\" {{ command = {command:?} }}\n}}"),
-    );
-    project.run(&["--allow", "remote_modules"]).exits(2).says("--allow provisioners");
-    assert!(!project.path("ran").exists());
+    project.run(&["--allow", "remote_modules"]).exits(2).says("--allow host_files");
+    project.run(&["--allow", "remote_modules,host_files"]).exits(0);
+    project.write("far/main.tf", PROVISIONED);
+    project.run(&["--allow", "remote_modules,host_files"]).exits(2).says("--allow provisioners");
 }
 
 #[test]

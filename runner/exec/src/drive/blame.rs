@@ -1,15 +1,21 @@
 //! Whose fault it is when a launch goes wrong. Only what the engine or a provider did may satisfy a check.
 
+use std::borrow::Cow;
+
+use tfcorner_judge::noise::normalise::unwrapped;
 use tfcorner_model::diagnostic::{Diagnostic, Phase, Severity};
 use tfcorner_model::observation::Crash;
+use tfcorner_model::problem::Problems;
+use tfcorner_model::role::Role;
 
 use super::step_context::StepContext;
+use crate::confine::Denial;
 use crate::engine;
 use crate::halt::{Halt, MORE_DESCRIPTORS};
 use crate::observe::prose::{self, PROVIDER_DEATHS, excerpt};
-use crate::process::Output;
+use crate::process::{Output, Sandbox};
 
-/// Errors that say that the case was not set up.
+/// Errors that say that the case was not set up. A stack has no `init`, and errors of its own that begin alike.
 const NOT_SET_UP: &[&str] = &[
     "problems with the CLI configuration",
     "Inconsistent dependency lock file",
@@ -21,9 +27,9 @@ const NOT_SET_UP: &[&str] = &[
     "Error acquiring the state lock",
     "Failed to query available provider packages",
     "Failed to download module",
-    "no space left on device",
-    "disk quota exceeded",
 ];
+
+const FULL_DISK: &[&str] = &["no space left on device", "disk quota exceeded"];
 
 /// How errors about the command line begin.
 const WRONG_COMMAND_LINE: &[&str] = &[
@@ -72,15 +78,53 @@ pub(super) fn surroundings(
     };
     let lacks_descriptors = said(&[NO_DESCRIPTORS]).is_some()
         || last_words.is_some_and(|words| words.to_lowercase().contains(NO_DESCRIPTORS));
+    let not_set_up = if context.step.config.is_stack { None } else { said(NOT_SET_UP) };
     if context.providers.have_panicked() {
         Err(Halt::surroundings("tfcorner's own provider panicked; please report it, with the message above"))
     } else if lacks_descriptors {
         Err(Halt::surroundings(format!("the engine or a provider has {NO_DESCRIPTORS}; {MORE_DESCRIPTORS}")))
-    } else if let Some(error) = said(NOT_SET_UP).or(did_not_start) {
+    } else if let Some(error) = not_set_up.or_else(|| said(FULL_DISK)).or(did_not_start) {
         Err(Halt::surroundings(format!("the engine could not do its work: {error}")))
     } else {
         Ok(())
     }
+}
+
+/// Stops the case if a sandbox has denied something. `printed` is what the engine wrote beside its diagnostics.
+pub(super) fn denial(
+    context: &StepContext,
+    sandbox: Option<&Sandbox>,
+    diagnostics: &[Diagnostic],
+    printed: &[&str],
+) -> Result<(), Halt> {
+    let (scripted, own): (Vec<_>, Vec<_>) = diagnostics.iter().partition(|it| is_scripted(context, it));
+    // What was printed has the scripted ones in it too.
+    let printed = if scripted.is_empty() { printed } else { &[] };
+    let texts = own.iter().map(|it| (format!("{}: {}", it.summary, it.detail), Some(*it)));
+    for (text, diagnostic) in texts.chain(printed.iter().map(|text| (text.replace('│', ""), None))) {
+        let (text, cwd) = (unwrapped(&text), context.workspace.cwd());
+        let mut sandboxes = sandbox.into_iter().chain(context.providers.sandboxes());
+        let Some(denial) = sandboxes.find_map(|sandbox| Denial::find(&text, sandbox, &cwd)) else { continue };
+        let place = diagnostic.and_then(|it| Some(format!("{}:{}: ", it.file.as_ref()?, it.line?)));
+        let message = Problems::from(denial.refusal(&context.scenario.allow)).message();
+        return Err(Halt::scenario(place.unwrap_or_default() + &message));
+    }
+    Ok(())
+}
+
+/// Whether the scenario has written this diagnostic itself, in a fault or in its configuration.
+fn is_scripted(context: &StepContext, diagnostic: &Diagnostic) -> bool {
+    if !Denial::may_be_in(&diagnostic.summary) && !Denial::may_be_in(&diagnostic.detail) {
+        return false;
+    }
+    let declared = context.scenario.providers.0.values().chain(context.step.providers.0.values());
+    let of_faults = declared.flat_map(|it| &it.faults).flat_map(|(_, fault)| &fault.effect.diagnostics);
+    let of_faults = of_faults.flat_map(|it| [Cow::from(&it.summary), Cow::from(&it.detail)]);
+    let files = context.step.config.tree.files.iter().filter(|(path, _)| Role::of(path).is_some());
+    let written: Vec<_> = of_faults.chain(files.filter_map(|(_, file)| file.text())).collect();
+    let paragraphs = [&diagnostic.summary, &diagnostic.detail].into_iter().flat_map(|text| text.split("\n\n"));
+    let mut suspect = paragraphs.filter(|text| Denial::may_be_in(text)).map(unwrapped);
+    suspect.all(|paragraph| written.iter().any(|text| unwrapped(text).contains(&paragraph)))
 }
 
 /// Stops the case if the engine did not understand its arguments. Terraform 1.15 can say so and still exit with 0.

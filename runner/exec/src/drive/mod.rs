@@ -2,6 +2,8 @@
 
 mod blame;
 mod cli;
+mod engine_command;
+mod limits;
 mod session;
 mod stack;
 mod step_context;

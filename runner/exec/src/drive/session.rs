@@ -8,6 +8,7 @@ use tfcorner_model::scenario::{Scenario, Step};
 use tfcorner_provider::Protocol;
 
 use super::cli::Cli;
+use super::engine_command::admit_unconfined;
 use super::stack::Stack;
 use super::step_context::StepContext;
 use crate::commands::GENERATED;
@@ -63,6 +64,7 @@ impl<'a> Session<'a> {
                 engine.release, step.name
             )));
         }
+        admit_unconfined(self.scenario, engine, &step.config.survey(engine.release.product).requests_unless_confined)?;
         self.workspace.enter(&step.config.root)?;
         self.providers.prepare(step, engine, &self.workspace)?;
         let Self { scenario, options, cancellation, ref workspace, ref providers, .. } = *self;

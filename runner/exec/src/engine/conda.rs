@@ -95,6 +95,7 @@ fn micromamba<'a>(
         End::Exited(status) if status.success() => Ok(output.stdout),
         End::Exited(status) => Err(failed(format!("{status}\n{}", output.stderr.trim_end()))),
         End::TimedOut => Err(failed(format!("it was still running after {}", humantime::format_duration(TIMEOUT)))),
+        End::Reached(limit) => Err(failed(format!("it reached the limit on {}", limit.name()))),
         End::Interrupted => Err(Error::Interrupted),
     }
 }

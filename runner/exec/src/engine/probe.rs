@@ -11,6 +11,7 @@ use super::error::Error;
 use crate::context::Context;
 use crate::process;
 use crate::process::{End, Limits};
+use crate::scratch::ScratchDir;
 
 const TIMEOUT: Duration = Duration::from_secs(20);
 /// A version manager may download its release first.
@@ -24,7 +25,7 @@ pub(super) struct Answer {
 
 /// Asks as a case would run it: in an empty directory, with a private home.
 pub(super) fn isolated(path: &Path, context: &Context) -> Result<Answer, Error> {
-    let scratch = tempfile::tempdir().map_err(|error| Error::NotAnEngine {
+    let scratch = ScratchDir::new().map_err(|error| Error::NotAnEngine {
         path: path.to_owned(),
         reason: format!("there is no temporary directory to run it in ({error})"),
     })?;
@@ -54,7 +55,7 @@ fn ask(mut command: Command, path: &Path, timeout: Duration, context: &Context) 
     match output.end {
         End::Interrupted => return Err(Error::Interrupted),
         End::TimedOut => return Err(Error::Silent { path: path.to_owned(), timeout }),
-        End::Exited(_) => {}
+        End::Exited(_) | End::Reached(_) => {}
     }
     let Some(release) = output.stdout.lines().find_map(release_in) else {
         let mut printed = output.stdout.lines().chain(output.stderr.lines()).filter(|line| !line.trim().is_empty());

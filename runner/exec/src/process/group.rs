@@ -1,16 +1,15 @@
 //! A child that leads its own process group, which dies with this handle.
 
 use std::io;
-use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, ExitStatus};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
 
+use super::launch::{Restrictions, Streams, launch};
 use super::watchdog;
-use crate::context::POLL;
 use crate::pool;
 
 pub struct Group {
@@ -18,17 +17,18 @@ pub struct Group {
     /// Hangs up when the child has exited.
     exited: Receiver<()>,
     status: Option<ExitStatus>,
+    memory: Option<u64>,
 }
 
 impl Group {
-    pub fn spawn(command: &mut Command) -> io::Result<Self> {
+    pub fn start(command: &mut Command, streams: Streams, restrictions: Restrictions) -> io::Result<Self> {
         watchdog::start()?;
         let runtime = pool::runtime()?;
-        let child = spawn_when_not_busy(command.process_group(0))?;
+        let child = launch(command, streams, restrictions)?;
         let pid = Pid::from_child(&child);
         watchdog::watch(pid);
         let (alive, exited) = mpsc::channel();
-        let group = Self { child, exited, status: None };
+        let group = Self { child, exited, status: None, memory: restrictions.memory };
         // NOWAIT leaves the child unreaped, so that its id cannot be reused before we have killed the group.
         runtime.spawn_blocking(move || {
             let _ = retry_on_intr(|| waitid(WaitId::Pid(pid), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT));
@@ -40,6 +40,22 @@ impl Group {
     /// Waits up to `time` for the leader to exit.
     pub fn exits_within(&self, time: Duration) -> bool {
         self.exited.recv_timeout(time) != Err(RecvTimeoutError::Timeout)
+    }
+
+    /// Whether the group has taken more memory than it may. Linux refuses it that memory, so there it never has.
+    pub fn exceeds_memory(&self) -> bool {
+        !cfg!(target_os = "linux") && self.memory.is_some_and(|limit| self.resident().is_ok_and(|bytes| bytes > limit))
+    }
+
+    /// The memory of the group's largest process, in bytes.
+    fn resident(&self) -> io::Result<u64> {
+        let mut ps = Command::new("/bin/ps");
+        ps.args(["-o", "rss=", "-g", &self.child.id().to_string()]).env_clear();
+        let streams = Streams { stdin: Stdio::null(), stdout: Stdio::piped(), stderr: Stdio::null() };
+        let printed = launch(&mut ps, streams, Restrictions::default())?.wait_with_output()?.stdout;
+        let largest =
+            String::from_utf8_lossy(&printed).lines().filter_map(|line| line.trim().parse::<u64>().ok()).max();
+        Ok(largest.unwrap_or(0) << 10)
     }
 
     /// Sends SIGINT to the whole group, as Ctrl-C at a terminal would.
@@ -67,15 +83,4 @@ impl Drop for Group {
     fn drop(&mut self) {
         let _ = self.finish();
     }
-}
-
-/// A program that we have just written is busy for as long as a sibling, forked meanwhile, has not yet called exec.
-fn spawn_when_not_busy(command: &mut Command) -> io::Result<Child> {
-    for _ in 0..50 {
-        match command.spawn() {
-            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => std::thread::sleep(POLL),
-            result => return result,
-        }
-    }
-    command.spawn()
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use tfcorner_model::diagnostic::Phase;
 use tfcorner_model::observation::Misfire;
+use tfcorner_model::permission::Permission;
 use tfcorner_model::providers::{ProviderAddress, Real};
 use tfcorner_model::role::Role;
 use tfcorner_model::scenario::{Scenario, Step};
@@ -18,14 +19,15 @@ use tfcorner_provider::{Call, Kind, Protocol, Provider, Schema, serve};
 
 use super::hosted_provider::HostedProvider;
 use super::install::provider_binary;
-use super::real::{Launcher, Program};
-use super::relay;
+use super::real::{Confinement, Launcher, Program};
+use super::relay::{self, Relays};
 use crate::context::Context;
 use crate::engine::Engine;
 use crate::halt::Halt;
 use crate::observe::Schemas;
 use crate::options::Options;
 use crate::pool::runtime;
+use crate::process::Sandbox;
 use crate::workspace::Workspace;
 
 /// The most time that an engine is given to stop a real provider and save its state.
@@ -46,6 +48,10 @@ pub struct CaseProviders {
     last_step: String,
     /// The longest timeout of any step.
     longest: Duration,
+    /// For each process of a confined provider.
+    memory: u64,
+    allowed: BTreeSet<Permission>,
+    relays: Relays,
 }
 
 impl CaseProviders {
@@ -78,12 +84,22 @@ impl CaseProviders {
             }
             (address, host)
         });
+        let mut real =
+            scenario.steps.iter().flat_map(|step| step.providers.0.values()).filter_map(|it| it.real.as_ref());
+        // A confined provider can create nothing outside the case.
+        let ledger = match real.any(|real| !real.confined || !crate::process::can_confine()) {
+            true => Ledger::announcing(workspace.real_objects_marker(&scenario.name)),
+            false => Ledger::default(),
+        };
         Self {
+            memory: options.memory,
+            allowed: scenario.allow.clone(),
+            relays: Relays::default(),
             hosts: hosts.collect(),
             protocol,
             records,
             context: context.clone(),
-            ledger: Arc::default(),
+            ledger: Arc::new(ledger),
             dir: scenario.place.dir.clone(),
             last_step: scenario.steps.last().map(|step| step.name.clone()).unwrap_or_default(),
             longest: scenario.steps.iter().filter_map(|step| step.timeout).fold(options.timeout, Duration::max),
@@ -97,9 +113,25 @@ impl CaseProviders {
             let constraints = survey.constraint(address);
             let declared = step.providers.0.get(address);
             let protocol = match declared.and_then(|declared| declared.real.as_ref()) {
-                Some(Real { origin, env, .. }) => {
+                Some(Real { origin, env, confined, .. }) => {
+                    if *confined
+                        && !crate::process::can_confine()
+                        && !self.allowed.contains(&Permission::Provider(address.clone()))
+                    {
+                        return Err(Halt::scenario(format!(
+                            "refused: this system cannot confine the real provider `{address}`; if you trust it, put \
+                             `allow = [\"{address}\"]` in scenario.hcl, or pass `--allow {address}`"
+                        )));
+                    }
+                    let binary = provider_binary(origin, address, &constraints, engine, &self.context)?;
+                    let confinement = if *confined {
+                        Confinement::new(&binary, &workspace.directories(), self.memory)?
+                    } else {
+                        None
+                    };
                     let program = Program {
-                        binary: provider_binary(origin, address, &constraints, engine, &self.context)?,
+                        binary,
+                        confinement,
                         env: env.clone(),
                         cwd: workspace.cwd(),
                         home: workspace.private("home"),
@@ -118,7 +150,7 @@ impl CaseProviders {
             host.listen(protocol)?;
             launched.extend(host.launched.then_some((address, constraints, protocol, &*host.socket)));
         }
-        Ok(relay::install_for_cli(&launched, workspace)?)
+        Ok(relay::install_for_cli(&self.relays, &launched, workspace)?)
     }
 
     /// Has stand-ins serve the types that these downloaded modules use.
@@ -140,8 +172,23 @@ impl CaseProviders {
     pub fn install_relay(&self, address: &ProviderAddress, path: &Path) -> Result<bool, Halt> {
         let served = self.hosts.get(address).and_then(|host| Some((host.protocol()?, &host.socket)));
         let Some((protocol, socket)) = served else { return Ok(false) };
-        relay::install(path, protocol, socket)?;
+        self.relays.install(path, protocol, socket)?;
         Ok(true)
+    }
+
+    /// Lets an engine in this sandbox launch the providers.
+    pub fn allow_relays(&self, sandbox: &mut Sandbox) -> std::io::Result<()> {
+        self.relays.allow(sandbox)
+    }
+
+    /// The sandboxes of the real providers that are confined.
+    pub fn sandboxes(&self) -> impl Iterator<Item = &Sandbox> {
+        self.hosts.values().filter_map(HostedProvider::sandbox)
+    }
+
+    /// Whether a real provider is confined, and so limited in its memory.
+    pub fn any_is_confined(&self) -> bool {
+        self.sandboxes().next().is_some()
     }
 
     /// Says which phase the calls from now on belong to.

@@ -25,6 +25,7 @@ use super::relay::ArmedHandshake;
 use crate::halt::Halt;
 use crate::options::Options;
 use crate::pool::runtime;
+use crate::process::Sandbox;
 
 pub(super) struct HostedProvider {
     pub provider: Provider,
@@ -100,6 +101,11 @@ impl HostedProvider {
     /// The way to the real provider, if it is one.
     pub fn proxy(&self) -> Option<&Proxy> {
         self.real.as_ref().map(|(_, proxy)| &**proxy)
+    }
+
+    /// The sandbox of the real provider, if it is one that is confined.
+    pub fn sandbox(&self) -> Option<&Sandbox> {
+        self.real.as_ref()?.0.confinement.as_ref().map(|confinement| &confinement.sandbox)
     }
 
     pub fn listen(&mut self, protocol: Protocol) -> Result<(), Halt> {

@@ -124,7 +124,7 @@ fn init(
             Ok(())
         }
         End::Exited(_) => Err(unwrapped(&output.stderr).into()),
-        End::TimedOut | End::Interrupted => Err("`init` did not finish".into()),
+        End::TimedOut | End::Interrupted | End::Reached(_) => Err("`init` did not finish".into()),
     }
 }
 

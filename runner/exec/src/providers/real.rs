@@ -17,14 +17,16 @@ use tfcorner_provider::Catalog;
 use tfcorner_provider::declared::{dump, mock};
 use tfcorner_provider::proxy::{self, Fresh, Launch, Plugin, Profile, Running};
 
+use crate::confine::{self, Grants};
 use crate::context::{Cancellation, POLL};
 use crate::halt::Halt;
 use crate::observe::prose;
-use crate::options::DEFAULT_TIMEOUT;
+use crate::options::{DEFAULT_MEMORY, DEFAULT_TIMEOUT};
 use crate::pool::runtime;
 use crate::process;
-use crate::process::Group;
-use crate::workspace::{NETWORK_VARIABLES, socket_dir};
+use crate::process::{Group, Restrictions, Sandbox, Streams};
+use crate::scratch::ScratchDir;
+use crate::workspace::NETWORK_VARIABLES;
 
 /// As long as an engine waits for a handshake.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -41,13 +43,38 @@ pub(super) struct Program {
     pub home: PathBuf,
     /// A private directory, short enough for sockets.
     pub sockets: PathBuf,
+    /// `None` for one that runs as the user.
+    pub confinement: Option<Confinement>,
 }
 
-/// The schemas of the provider at `binary`, which is never configured.
+/// What a provider is held to if the user has not vouched for it.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Confinement {
+    pub sandbox: Sandbox,
+    memory: u64,
+}
+
+impl Confinement {
+    /// To these directories, with no network. `None` if the system cannot confine.
+    pub fn new(binary: &Path, directories: &[&Path], memory: u64) -> Result<Option<Self>, Halt> {
+        if !process::can_confine() {
+            return Ok(None);
+        }
+        let mut sandbox = confine::sandbox_for(binary)
+            .map_err(|error| Halt::io(&format!("cannot use the provider `{}`", binary.display()), &error))?;
+        // A script needs its interpreter.
+        Grants { programs: confine::is_script(binary), ..Grants::default() }.widen(&mut sandbox, directories);
+        Ok(Some(Self { sandbox, memory }))
+    }
+}
+
+/// The schemas of the provider at `binary`, which is confined and never configured.
 pub fn schemas_of(binary: &Path, cancellation: &Cancellation) -> Result<dump::Provider, Halt> {
-    let scratch = socket_dir()?;
+    let scratch = ScratchDir::short()?;
+    let confinement = Confinement::new(binary, &[scratch.path()], DEFAULT_MEMORY)?;
     let dir = || scratch.path().to_owned();
-    let program = Program { binary: binary.to_owned(), env: Vec::new(), cwd: dir(), home: dir(), sockets: dir() };
+    let program =
+        Program { binary: binary.to_owned(), env: Vec::new(), cwd: dir(), home: dir(), sockets: dir(), confinement };
     let launcher = Launcher { program, cancellation: cancellation.clone() };
     launcher.profile(DEFAULT_TIMEOUT)?.0.schemas().map_err(|why| launcher.unusable(&why))
 }
@@ -113,21 +140,22 @@ impl Program {
             .envs([("HOME", &self.home), ("TMPDIR", &self.sockets), ("PLUGIN_UNIX_SOCKET_DIR", &self.sockets)])
             // Left to themselves, HashiCorp's libraries log every step of every call.
             .envs([("TF_LOG_SDK", "off"), ("GOGC", "400")])
-            .envs(
-                ["PATH"]
-                    .into_iter()
-                    .chain(NETWORK_VARIABLES)
-                    .chain(self.env.iter().map(String::as_str))
-                    .filter_map(passed),
-            );
+            .envs(["PATH"].into_iter().chain(self.env.iter().map(String::as_str)).filter_map(passed));
+        match self.confinement {
+            // The C library could pass a name to the system's resolver through a Unix socket.
+            Some(_) => command.env("GODEBUG", "netdns=go"),
+            None => command.envs(NETWORK_VARIABLES.into_iter().filter_map(passed)),
+        };
         command
     }
 
     fn spawn(&self, variables: &[(&str, &str)]) -> io::Result<(Child, mpsc::Receiver<String>)> {
         let stderr = tempfile::tempfile_in(&self.sockets)?;
-        let mut command = self.command();
-        command.envs(variables.iter().copied()).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(stderr.try_clone()?);
-        let mut group = Group::spawn(&mut command)?;
+        let streams = Streams { stdin: Stdio::null(), stdout: Stdio::piped(), stderr: stderr.try_clone()?.into() };
+        let confinement = self.confinement.as_ref();
+        let restrictions =
+            Restrictions { sandbox: confinement.map(|it| &it.sandbox), memory: confinement.map(|it| it.memory) };
+        let mut group = Group::start(self.command().envs(variables.iter().copied()), streams, restrictions)?;
         let mut stdout = BufReader::new(group.child.stdout.take().expect("standard output is piped"));
         let (send, first_line) = mpsc::channel();
         thread::Builder::new().spawn(move || {

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use regex::regex;
 use tfcorner_model::address::CallKind;
 use tfcorner_model::config::{Config, Declares, ModuleCall, Survey, Variable};
 use tfcorner_model::engine::Product;
@@ -10,12 +11,13 @@ use tfcorner_model::permission::{Permission, Request};
 use tfcorner_model::problem::{Problem, Problems};
 use tfcorner_model::providers::ProviderAddress;
 use tfcorner_model::role::Role;
-use tfcorner_model::source::Span;
+use tfcorner_model::source::{Source, Span};
 use tfcorner_model::tree::Tree;
 use tfcorner_model::{role, tree};
 use tfcorner_provider::Kind;
 
 use super::files::{Parsed, ParsedFiles};
+use super::guards::files::{Reach, possible_reads, reads};
 use super::{declares, guards};
 use crate::syntax::{Block, Constant, SyntaxTree};
 
@@ -38,21 +40,41 @@ pub fn config(files: &ParsedFiles, root: &str) -> Result<Option<Config>, Problem
 
 fn survey(files: &ParsedFiles, root: &str, product: Product) -> Result<Survey, Problems> {
     let survey = Survey { is_complete: true, ..Survey::default() };
-    let mut walk = Walk { files, product, survey, seen: BTreeSet::new(), trail: Vec::new() };
+    let mut walk =
+        Walk { files, product, survey, seen: BTreeSet::new(), trail: Vec::new(), reads_inside: BTreeSet::new() };
     walk.module(root, "")?;
     let mut survey = walk.survey;
     survey.needs_init |= files.has(Role::Test);
     if survey.needs_init {
         survey.is_complete = false;
-        survey.requests.extend(requests_of_all(files)?);
+        let all = requests_of_all(files)?;
+        survey.requests.extend(all.always);
+        survey
+            .requests_unless_confined
+            .extend(all.unless_confined.into_iter().filter(|it| !walk.reads_inside.contains(&place(&it.at))));
     }
     Ok(survey)
 }
 
+/// The permissions that some files need.
+#[derive(Default)]
+pub struct Requests {
+    /// On any system.
+    pub always: Vec<Request>,
+    /// Only if the engine cannot be confined.
+    pub unless_confined: Vec<Request>,
+}
+
 /// What any file asks for, but for providers: an engine can install none that the scenario does not name.
-pub fn requests_of_all(files: &ParsedFiles) -> Result<Vec<Request>, Problems> {
-    let mut requests = Vec::new();
+pub fn requests_of_all(files: &ParsedFiles) -> Result<Requests, Problems> {
+    let mut requests = Requests::default();
+    // Nothing here parses the files of mocks, which can call functions too.
+    for (path, file) in files.tree.files.iter().filter(|(path, _)| path.contains(".tfmock.")) {
+        let calls = possible_reads(&Source::new(path, file.text().unwrap_or_default()));
+        requests.unless_confined.extend(calls.iter().map(|at| Request::new(Permission::HostFiles, at)));
+    }
     for (path, parsed) in files.parsed.iter().filter(|(path, _)| Role::of(path) != Some(Role::Variables)) {
+        file_reads(&files.tree, path, parsed, None, &mut requests);
         let Some(SyntaxTree { root: file, .. }) = guarded(parsed, &mut requests)? else { continue };
         let in_tests = file.children("run").flat_map(|run| run.children("module"));
         for source in file.children("module").chain(in_tests).filter_map(|call| call.attributes.get("source")) {
@@ -65,17 +87,40 @@ pub fn requests_of_all(files: &ParsedFiles) -> Result<Vec<Request>, Problems> {
 }
 
 /// The file's syntax, if it can be parsed, with its requests noted either way.
-fn guarded<'a>(file: &'a Parsed, requests: &mut Vec<Request>) -> Result<Option<&'a SyntaxTree>, Problem> {
+fn guarded<'a>(file: &'a Parsed, requests: &mut Requests) -> Result<Option<&'a SyntaxTree>, Problem> {
     match &file.syntax {
-        Ok(syntax) => guards::requests(&syntax.root, requests),
-        Err(why) => requests.extend(guards::requests_of_unparsed(&file.source, why)?),
+        Ok(syntax) => guards::requests(&syntax.root, &mut requests.always),
+        Err(why) => requests.always.extend(guards::requests_of_unparsed(&file.source, why)?),
     }
     Ok(file.syntax.as_ref().ok())
 }
 
+/// Notes the calls that may read a file outside the scenario, and returns those that certainly do not.
+fn file_reads(tree: &Tree, path: &str, file: &Parsed, root: Option<&str>, requests: &mut Requests) -> Vec<Span> {
+    let found = match &file.syntax {
+        Ok(syntax) => reads(syntax, tree, path, root),
+        Err(_) => possible_reads(&file.source).into_iter().map(|at| (at, Reach::Unknown)).collect(),
+    };
+    let mut inside = Vec::new();
+    for (at, reach) in found {
+        match reach {
+            Reach::Inside => inside.push(at),
+            Reach::Outside => requests.always.push(Request::new(Permission::HostFiles, &at)),
+            Reach::Unknown => requests.unless_confined.push(Request::new(Permission::HostFiles, &at)),
+        }
+    }
+    inside
+}
+
+fn place(at: &Span) -> (String, usize) {
+    (at.source.name.clone(), at.range.start)
+}
+
 /// The directory that a module's source names, if it is a local path.
-fn locate(tree: &Tree, from: &str, source: &Constant, requests: &mut Vec<Request>) -> Result<Option<String>, Problem> {
-    let path = source.value.as_str();
+fn locate(tree: &Tree, from: &str, source: &Constant, requests: &mut Requests) -> Result<Option<String>, Problem> {
+    // What a template comes to is the engine's to say: its strip markers can put together `..` out of two dots.
+    let is_template = regex!(r"[$%]\{").is_match(source.at.text());
+    let path = source.value.as_str().filter(|_| !is_template);
     if let Some(path) = path.filter(|path| ["./", "../", ".\\", "..\\"].iter().any(|start| path.starts_with(start))) {
         let dir = tree::resolve(from, path).map(|dir| tree.follow(&dir)).ok_or_else(|| {
             (source.at.problem("this module is outside the scenario"))
@@ -89,8 +134,14 @@ fn locate(tree: &Tree, from: &str, source: &Constant, requests: &mut Vec<Request
             None => Ok(Some(dir)),
         };
     }
-    if path.is_some() || source.value.is_unknown() {
-        requests.push(Request::new(Permission::RemoteModules, &source.at));
+    if path.is_some() || is_template || source.value.is_unknown() {
+        requests.always.push(Request::new(Permission::RemoteModules, &source.at));
+        let on_this_machine = Request::new(Permission::HostFiles, &source.at);
+        match path {
+            Some(path) if regex!(r"(?i)^(?:\w+::)?(?:/|file:)").is_match(path) => requests.always.push(on_this_machine),
+            Some(_) => {}
+            None => requests.unless_confined.push(on_this_machine),
+        }
     }
     Ok(None)
 }
@@ -102,6 +153,8 @@ struct Walk<'a> {
     seen: BTreeSet<String>,
     /// The directories that lead to the one in hand.
     trail: Vec<String>,
+    /// The calls that read a file of the scenario, which can be told only by one who knows the root.
+    reads_inside: BTreeSet<(String, usize)>,
 }
 
 impl Walk<'_> {
@@ -109,7 +162,7 @@ impl Walk<'_> {
         let all = self.files;
         let here: Vec<_> = all.tree.directly_in(dir).collect();
         let loaded = role::loaded(&here, self.product);
-        let mut requests = Vec::new();
+        let mut requests = Requests::default();
         let parsed = loaded.iter().filter_map(|path| all.parsed.get(*path));
         let parsed = parsed.map(|file| guarded(file, &mut requests)).collect::<Result<Vec<_>, _>>()?;
         let files: Vec<&Block> = parsed.iter().flatten().map(|syntax| &syntax.root).collect();
@@ -134,14 +187,20 @@ impl Walk<'_> {
         if self.seen.insert(dir.to_owned()) {
             // A file that cannot be parsed may be hiding modules, or the sources of providers.
             let is_stack = loaded.iter().any(|path| Role::of(path) == Some(Role::Stack));
-            let calls_modules = is_stack || requests.iter().any(|r| r.permission == Permission::RemoteModules);
+            let calls_modules = is_stack || requests.always.iter().any(|r| r.permission == Permission::RemoteModules);
             self.survey.needs_init |= !whole && calls_modules;
             self.survey.is_complete &= whole;
             self.survey.declared.extend(whole.then(|| (dir.to_owned(), declared)));
             self.survey
                 .functions
                 .extend(parsed.iter().flatten().flat_map(|syntax| &syntax.calls).map(|call| call.name.clone()));
-            self.survey.requests.append(&mut requests);
+            let root = self.trail.first().map_or(dir, String::as_str);
+            for (path, file) in loaded.iter().filter_map(|path| all.parsed.get_key_value(*path)) {
+                self.reads_inside
+                    .extend(file_reads(&all.tree, path, file, Some(root), &mut requests).iter().map(place));
+            }
+            self.survey.requests.append(&mut requests.always);
+            self.survey.requests_unless_confined.append(&mut requests.unless_confined);
             self.types_and_providers(&files, whole);
             let variables = self.variables(&files, &here);
             if self.trail.is_empty() {

@@ -79,7 +79,7 @@ impl Reader<'_> {
             let Permission::Provider(address) = permission else { continue };
             if !top.provide(address) && (is_used(address) || self.scenario.surveys().any(|survey| survey.needs_init)) {
                 let origin = Origin::Published { source: self.source(&address.to_string()), version: None };
-                let real = Some(Real { origin, env: Vec::new(), at: None });
+                let real = Some(Real { origin, env: Vec::new(), confined: false, at: None });
                 top.0.insert(address.clone(), Declared { real, ..Declared::default() });
             }
         }
@@ -162,8 +162,9 @@ impl Reader<'_> {
                 .or(version.map(|version| Origin::Published { source: self.source(label), version: Some(version) }));
             let before = declared.real.take();
             let env = body.get("env").or(before.as_ref().map(|real| real.env.clone())).unwrap_or_default();
+            let confined = body.get("confined").unwrap_or(before.as_ref().is_some_and(|real| real.confined));
             let at = names_real.or(before.as_ref().and_then(|real| real.at.clone()));
-            declared.real = origin.or(before.map(|real| real.origin)).map(|origin| Real { origin, env, at });
+            declared.real = origin.or(before.map(|real| real.origin)).map(|origin| Real { origin, env, confined, at });
             for block in body.blocks(&[&types::BLOCKS[..], &faults::BLOCKS].concat()) {
                 let problem = block.at.problem(format!("a real provider takes no `{}` block", block.kind()));
                 block.report(problem.help("it does what its own code says; a `stand_in` can be told otherwise"));

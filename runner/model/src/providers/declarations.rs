@@ -57,6 +57,8 @@ pub struct Real {
     pub origin: Origin,
     /// The variables that it is given from the user's environment.
     pub env: Vec<String>,
+    /// Whether it runs in a sandbox, with no network and no files but the case's.
+    pub confined: bool,
     pub at: Option<Span>,
 }
 

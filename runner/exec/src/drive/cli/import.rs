@@ -1,7 +1,5 @@
 //! The `import` step: forget the object if it is in state, import it, and put the state back if that fails.
 
-use std::fs;
-
 use tfcorner_model::observation::{Instance, Reimport};
 use tfcorner_model::scenario::{Import, ImportBy};
 use tfcorner_proto::value::Value;
@@ -19,7 +17,7 @@ impl Run<'_> {
         })?;
         let backup = if known.is_some() { self.state_text()? } else { None };
         if !import.by_command {
-            fs::write(self.context.workspace.cwd().join(IMPORT), import_block(address, key, &value))?;
+            self.context.workspace.write(IMPORT, import_block(address, key, &value))?;
         }
         let outcome =
             self.run_commands(Some(Importing { id: value.as_str().unwrap_or_default(), is_in_state: known.is_some() }));
@@ -27,7 +25,7 @@ impl Run<'_> {
         let state = self.read_state();
         let imported = state.as_ref().ok().and_then(|state| state.as_ref()?.resources.get(address));
         if let (None, Some(backup)) = (imported, backup) {
-            fs::write(self.context.workspace.state_file()?, backup)?;
+            self.context.workspace.write(self.context.workspace.state_file()?, backup)?;
         }
         outcome?;
         // The apply may go on to update the object, so it is the plan that has it as it was imported.

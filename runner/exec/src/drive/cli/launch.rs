@@ -3,14 +3,13 @@
 //! No single sign can be trusted: exit 2 is both "changes" and "crashed", a failed plan still prints a summary and
 //! writes its file, and a dead provider is an ordinary error, which a live one can quote.
 
-use std::process::Command;
-
 use tfcorner_model::diagnostic::{Phase, Severity};
-use tfcorner_model::observation::Observation;
+use tfcorner_model::observation::{Limit, Observation};
 
 use crate::context::POLL;
-use crate::drive::blame;
+use crate::drive::engine_command::{self, EngineCommand};
 use crate::drive::step_context::StepContext;
+use crate::drive::{blame, limits};
 use crate::halt::Halt;
 use crate::observe::prose::excerpt;
 use crate::observe::stream::Stream;
@@ -28,7 +27,7 @@ pub(super) struct Run<'a> {
 pub(super) struct Ended {
     pub output: Output,
     pub stream: Stream,
-    /// It crashed, ran out of time or reported an error.
+    /// It crashed, ran out of time, reached a limit or reported an error.
     pub failed: bool,
 }
 
@@ -49,22 +48,21 @@ impl<'a> Run<'a> {
         Ok(outcome)
     }
 
-    pub fn command<S: AsRef<str>>(&self, args: &[S]) -> Command {
-        let mut command = self.context.workspace.command(self.context.engine);
-        self.context.providers.attach(&mut command);
-        command.args(args.iter().map(AsRef::as_ref));
-        command
+    pub fn command<S: AsRef<str>>(&self, args: &[S]) -> Result<EngineCommand, Halt> {
+        let mut launch = EngineCommand::new(self.context, args)?;
+        self.context.providers.attach(&mut launch.command);
+        Ok(launch)
     }
 
     /// Runs one of our own commands. `None` if it failed in a way that a scenario can expect. A success needs exit 0,
     /// no error, and the summary of one of the `closing` operations, if there are any.
     pub fn launch<S: AsRef<str>>(&mut self, phase: Phase, args: &[S], closing: &[&str]) -> Result<Option<Ended>, Halt> {
-        let ended = self.start(phase, self.command(args), "")?;
+        let ended = self.start(phase, self.command(args)?, "")?;
         let closed = closing.is_empty() || ended.stream.completed.iter().any(|done| closing.contains(&done.as_str()));
         match ended.output.code() {
             _ if ended.failed => Ok(None),
             Some(0) if closed => Ok(Some(ended)),
-            code => Err(self.unjudged(format!(
+            code => Err(Halt::surroundings(format!(
                 "`{}` exited with {} but reported neither its end nor an error: {}",
                 args.first().map_or("", AsRef::as_ref),
                 code.unwrap_or(-1),
@@ -73,8 +71,9 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Runs any command to its end, and notes its diagnostics, crash or timeout.
-    pub fn start(&mut self, phase: Phase, mut command: Command, stdin: &str) -> Result<Ended, Halt> {
+    /// Runs any command to its end, and notes its diagnostics, crash, timeout or limit.
+    pub fn start(&mut self, phase: Phase, launch: EngineCommand, stdin: &str) -> Result<Ended, Halt> {
+        let EngineCommand { mut command, sandbox } = launch;
         let StepContext { step, engine, providers, workspace, timeout, cancellation, .. } = *self.context;
         let fired = std::cell::Cell::new(false);
         let due = || {
@@ -84,9 +83,10 @@ impl<'a> Run<'a> {
         let mut limits =
             Limits { interrupt_when: step.interrupt_during.and(Some(&due)), ..Limits::new(timeout, cancellation) };
         limits.grace = providers.grace(timeout).unwrap_or_default().max(limits.grace);
+        limits.restrictions = engine_command::restrictions(self.context, sandbox.as_ref());
         providers.begin(phase)?;
         let Output { end, stdout, stderr } = process::run(&mut command, stdin.as_bytes(), &limits)
-            .map_err(|error| Halt::io(&format!("cannot run `{}`", engine.path.display()), &error))?;
+            .map_err(|error| engine_command::cannot_run(engine, &error))?;
         // An engine that we have stopped has waited for its providers already.
         let provider_death = providers.retire(if matches!(end, End::Exited(_)) { limits.grace } else { POLL });
         if end == End::Interrupted {
@@ -119,9 +119,23 @@ impl<'a> Run<'a> {
         if engine_death.is_none() {
             diagnostics.extend(prose::diagnostics(&output.stderr, phase));
         }
-        if workspace.is_full() {
-            return Err(self.unjudged("what the engine wrote may be cut short".to_owned()));
+        let limit = match end {
+            End::Reached(limit) => Some(limit),
+            _ if engine_death.is_some() && limits::lacked_memory(&output.stderr) => Some(Limit::Memory),
+            _ if providers.any_is_confined() && provider_death.as_deref().is_some_and(limits::lacked_memory) => {
+                Some(Limit::Memory)
+            }
+            _ if output.code() == Some(0) => None,
+            _ => limits::of_files(workspace, [&*output.stdout, &output.stderr]),
+        };
+        if let Some(limit) = limit {
+            // Its errors say only that it was stopped.
+            self.seen.limit = Some((limit, phase));
+            return Ok(Ended { output, stream, failed: true });
         }
+        // On standard output, a command that went well may be printing a value that only reads like a denial.
+        let stdout = if output.code() == Some(0) || has("-json") { "" } else { &output.stdout };
+        blame::denial(self.context, sandbox.as_ref(), &diagnostics, &[&output.stderr, stdout])?;
         blame::surroundings(self.context, &diagnostics, &output.stderr, provider_death.as_deref())?;
         if engine_death.is_none() {
             blame::command_line(&diagnostics, &output)?;
@@ -152,15 +166,5 @@ impl<'a> Run<'a> {
             "`{path}` was taken for {release}, but ran as {}@{version}; name the real binary",
             product.name()
         )))
-    }
-
-    fn unjudged(&self, message: String) -> Halt {
-        match self.context.workspace.is_full() {
-            true => Halt::surroundings(format!(
-                "the disk that holds `{}` is full, and {message}",
-                std::env::temp_dir().display()
-            )),
-            false => Halt::surroundings(message),
-        }
     }
 }

@@ -1,27 +1,33 @@
 //! Readies the working directory for a step: its variables, and its modules, without `init` where that can be done.
 
+use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use serde_json::json;
 use tfcorner_hcl::config::{ParsedFiles, requests_of_all};
 use tfcorner_model::diagnostic::Phase;
+use tfcorner_model::permission::Permission;
+use tfcorner_model::problem::Problems;
 use tfcorner_model::role::Role;
+use tfcorner_model::scenario::Scenario;
 use tfcorner_model::tree::{self, File, Tree};
 
 use super::launch::Run;
 use crate::commands;
 use crate::commands::VARIABLES;
+use crate::confine::Denial;
+use crate::drive::engine_command::admit_unconfined;
 use crate::halt::Halt;
 
 const MANIFEST: &str = ".terraform/modules/modules.json";
 
 impl Run<'_> {
     pub fn write_variables(&self) -> Result<(), Halt> {
-        let (path, variables) = (self.context.workspace.cwd().join(VARIABLES), &self.context.step.variables);
+        let (path, variables) = (VARIABLES, &self.context.step.variables);
         if variables.is_empty() {
             return Ok(self.context.workspace.remove(path)?);
         }
-        Ok(fs::write(path, commands::variables(variables).map_err(Halt::scenario)?)?)
+        Ok(self.context.workspace.write(path, commands::variables(variables).map_err(Halt::scenario)?)?)
     }
 
     /// Whether the step can go on.
@@ -35,9 +41,7 @@ impl Run<'_> {
                 );
                 let modules: Vec<_> =
                     [json!({ "Key": "", "Source": "", "Dir": "." })].into_iter().chain(calls).collect();
-                let cwd = self.context.workspace.cwd();
-                fs::create_dir_all(cwd.join(tree::parent(MANIFEST)))?;
-                fs::write(cwd.join(MANIFEST), json!({ "Modules": modules }).to_string())?;
+                self.context.workspace.write(MANIFEST, json!({ "Modules": modules }).to_string())?;
             }
             return Ok(true);
         }
@@ -61,16 +65,38 @@ impl Run<'_> {
         let manifest: serde_json::Value = manifest.map_err(io::Error::from)?.unwrap_or_default();
         let dirs = manifest["Modules"].as_array().into_iter().flatten().filter_map(|module| module["Dir"].as_str());
         let mut downloaded = Tree::default();
-        for dir in dirs.filter(|dir| dir.starts_with(".terraform") || dir.starts_with('/')) {
-            for entry in fs::read_dir(workspace.cwd().join(dir))? {
+        let readable = |path: &Path| match workspace.inside(path) {
+            Ok(path) => Ok(path),
+            Err(_) => outside(self.context.scenario, &workspace.cwd().join(path)),
+        };
+        for dir in dirs {
+            let path = readable(dir.as_ref())?;
+            // The scenario's own modules have been checked already.
+            if !dir.starts_with(".terraform") && path.canonicalize()?.starts_with(workspace.copy()) {
+                continue;
+            }
+            for entry in fs::read_dir(path)? {
                 let (path, name) = entry.map(|entry| (entry.path(), entry.file_name()))?;
                 if Role::of(&name.to_string_lossy()).is_some() && path.is_file() {
-                    downloaded.files.insert(format!("{dir}/{}", name.display()), File::new(fs::read(path)?));
+                    downloaded
+                        .files
+                        .insert(format!("{dir}/{}", name.display()), File::new(fs::read(readable(&path)?)?));
                 }
             }
         }
         self.context.providers.serve_modules(&downloaded)?;
-        let vet = || self.context.scenario.permit(requests_of_all(&ParsedFiles::new(downloaded, "", false)?)?.iter());
-        vet().map_err(|problems| Halt::scenario(problems.message()))
+        let requests = ParsedFiles::new(downloaded, "", false).and_then(|files| requests_of_all(&files));
+        let requests = requests.map_err(|problems| Halt::scenario(problems.message()))?;
+        self.context.scenario.permit(requests.always.iter()).map_err(|problems| Halt::scenario(problems.message()))?;
+        admit_unconfined(self.context.scenario, self.context.engine, &requests.unless_confined)
     }
+}
+
+/// A path of a module that leads out of the case, if the scenario may read it.
+fn outside(scenario: &Scenario, path: &Path) -> Result<PathBuf, Halt> {
+    let real = path.canonicalize()?;
+    if scenario.allow.contains(&Permission::HostFiles) && !real.starts_with("/proc") {
+        return Ok(real);
+    }
+    Err(Halt::scenario(Problems::from(Denial::Read(real.display().to_string()).refusal(&scenario.allow)).message()))
 }

@@ -119,7 +119,7 @@ impl Run<'_> {
         }
         let file = self.private(Phase::Plan.name());
         if self.context.needs.stored_plan {
-            self.seen.stored_plan = Some(planfile::contents(file.as_ref())?);
+            self.seen.stored_plan = Some(planfile::contents(&self.context.workspace.inside(&file)?)?);
         }
         self.capture_text(Phase::Plan, &["show", "-no-color", &file])
     }
@@ -129,15 +129,15 @@ impl Run<'_> {
         if !self.context.needs.text || self.seen.died() {
             return Ok(());
         }
-        let ended = self.again(|run| run.start(phase, run.command(args), ""))?;
+        let ended = self.again(|run| run.start(phase, run.command(args)?, ""))?;
         self.seen.text = Some(ended.output.stdout + &ended.output.stderr);
         Ok(())
     }
 
     fn invoke(&mut self, Invocation { args, stdin, env, .. }: &Invocation) -> Result<(), Halt> {
-        let mut command = self.command(args);
-        command.env("TF_CLI_ARGS", "-no-color").envs(env);
-        let output = self.start(Phase::Command, command, stdin)?.output;
+        let mut launch = self.command(args)?;
+        launch.command.env("TF_CLI_ARGS", "-no-color").envs(env);
+        let output = self.start(Phase::Command, launch, stdin)?.output;
         self.seen.text = Some([&*output.stdout, &output.stderr].concat());
         self.seen.command = Some(Printed { exit_code: output.code(), stdout: output.stdout, stderr: output.stderr });
         Ok(())

@@ -54,7 +54,7 @@ pub fn write_provider_cache(context: &StepContext) -> Result<PathBuf, Halt> {
     }
     fs::create_dir(&cache)?;
     for provider in providers {
-        let dir = cache.join(&provider.in_full()[0]).join(VERSION).join(platform());
+        let dir = context.workspace.inside(cache.join(&provider.in_full()[0]).join(VERSION).join(platform()))?;
         fs::create_dir_all(&dir)?;
         if !context.providers.install_relay(provider, &dir.join(format!("terraform-provider-{}", provider.name)))? {
             let message = format!("the scenario has no provider `{provider}`; name it in a `provider` block");

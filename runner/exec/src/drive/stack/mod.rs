@@ -10,7 +10,7 @@ mod stop;
 use std::collections::BTreeMap;
 
 use tfcorner_model::diagnostic::Phase;
-use tfcorner_model::observation::{Observation, Plan};
+use tfcorner_model::observation::{Limit, Observation, Plan};
 use tfcorner_model::scenario::{Mode, PlanOptions, StepKind};
 use tfcorner_proto::stacks::runtime::PlanMode;
 use tfcorner_proto::value::Value;
@@ -19,7 +19,7 @@ use self::calls::{Connection, Proposal, Stored};
 use self::stop::Stop;
 use super::step_context::StepContext;
 use crate::context::POLL;
-use crate::drive::blame;
+use crate::drive::{blame, limits};
 use crate::halt::Halt;
 
 #[derive(Default)]
@@ -47,6 +47,7 @@ impl Stack {
             }
             Err(Stop::ProviderDied(crash)) => run.seen.crash = Some(crash),
             Err(Stop::TimedOut) => run.seen.timeout = Some(run.phase),
+            Err(Stop::Reached(limit)) => run.seen.limit = Some((limit, run.phase)),
             Err(Stop::Halt(halt)) => return Err(halt),
         }
         let mut seen = run.seen;
@@ -155,6 +156,13 @@ impl Run<'_> {
         } else {
             None
         };
+        if self.context.providers.any_is_confined() && last_words.as_deref().is_some_and(limits::lacked_memory) {
+            return Err(Stop::Reached(Limit::Memory));
+        } else if let Some(limit) = limits::of_files(self.context.workspace, read.iter().map(|it| &*it.detail)) {
+            return Err(Stop::Reached(limit));
+        } else if !read.is_empty() {
+            blame::denial(self.context, server::command(self.context)?.sandbox.as_ref(), &read, &[])?;
+        }
         blame::surroundings(self.context, &read, "", last_words.as_deref())?;
         let death = last_words.map(|words| blame::provider_crash(self.phase, &mut read, &words));
         self.seen.diagnostics.append(&mut read);

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::process::Stdio;
 use std::time::Duration;
 
+use tfcorner_model::observation::Limit;
 use tfcorner_provider::proxy::within;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, BufReader};
 use tokio::net::unix::pipe;
@@ -12,11 +13,13 @@ use tonic::transport::{Channel, Endpoint};
 use tonic::{Code, Status};
 
 use super::stop::{Stop, changed};
+use crate::drive::engine_command::{self, EngineCommand};
+use crate::drive::limits;
 use crate::drive::step_context::StepContext;
 use crate::halt::Halt;
 use crate::observe::prose;
 use crate::process;
-use crate::process::Group;
+use crate::process::{Group, Streams};
 
 /// A public constant, by which the command knows that a program is calling it.
 const COOKIE: (&str, &str) = ("TERRAFORM_RPCAPI_COOKIE", "fba0991c9bcd453982f0d88e2da95940");
@@ -39,13 +42,11 @@ impl Server {
         let runtime = Builder::new_current_thread().enable_io().enable_time().build()?;
         let stderr = tempfile::tempfile()?;
         let (reader, writer) = std::io::pipe()?;
-        let spawned = {
-            let mut command = context.workspace.command(context.engine);
-            command.arg("rpcapi").envs([COOKIE]).stdin(Stdio::null()).stdout(writer).stderr(stderr.try_clone()?);
-            Group::spawn(&mut command)
-        };
-        let cannot_run = |error| Halt::io(&format!("cannot run `{}`", context.engine.path.display()), &error);
-        let mut server = Self { group: spawned.map_err(cannot_run)?, stderr, stdout: None, runtime };
+        let EngineCommand { mut command, sandbox } = command(context)?;
+        let streams = Streams { stdin: Stdio::null(), stdout: writer.into(), stderr: stderr.try_clone()?.into() };
+        let group = Group::start(&mut command, streams, engine_command::restrictions(context, sandbox.as_ref()));
+        let group = group.map_err(|error| engine_command::cannot_run(context.engine, &error))?;
+        let mut server = Self { group, stderr, stdout: None, runtime };
         let (stdout, channel) = server.wait(context, async {
             let mut stdout = pipe::Receiver::from_owned_fd(reader.into())?;
             let mut line = String::new();
@@ -60,10 +61,26 @@ impl Server {
 
     /// Waits for `call`, but no longer than the step's timeout or the user's patience.
     pub fn wait<T>(&mut self, context: &StepContext, call: impl Future<Output = Result<T, Status>>) -> Result<T, Stop> {
-        let answer = self.runtime.block_on(within(context.timeout, context.cancellation.work(), call));
+        let answer = self.runtime.block_on(async {
+            tokio::select! {
+                answer = within(context.timeout, context.cancellation.work(), call) => Ok(answer),
+                limit = self.reaches_a_limit() => Err(Stop::Reached(limit)),
+            }
+        })?;
         let answer = answer
             .map_err(|_| if context.cancellation.is_cancelled() { Halt::Interrupted.into() } else { Stop::TimedOut })?;
         answer.map_err(|status| self.explain(context, &status).unwrap_or_else(Stop::from))
+    }
+
+    async fn reaches_a_limit(&self) -> Limit {
+        loop {
+            tokio::time::sleep(process::MEMORY_POLL).await;
+            if process::has_reached_max_size(&self.stderr) {
+                return Limit::Output;
+            } else if self.group.exceeds_memory() {
+                return Limit::Memory;
+            }
+        }
     }
 
     fn explain(&mut self, context: &StepContext, status: &Status) -> std::io::Result<Stop> {
@@ -78,10 +95,18 @@ impl Server {
         let exit = self.group.finish()?;
         let stderr = process::text(self.stderr.try_clone()?)?;
         Ok(match prose::death(exit, &stderr) {
+            Some(_) if limits::lacked_memory(&stderr) => Stop::Reached(Limit::Memory),
             Some(message) => Stop::Crashed(message),
             None => changed(context, format_args!("ended with {exit}: {}", prose::excerpt(&stderr))).into(),
         })
     }
+}
+
+/// How the server is launched.
+pub fn command(context: &StepContext) -> Result<EngineCommand, Halt> {
+    let mut launch = EngineCommand::new(context, &["rpcapi"])?;
+    launch.command.envs([COOKIE]);
+    Ok(launch)
 }
 
 /// The socket that a handshake line, `1|1|unix|PATH|grpc|`, names.

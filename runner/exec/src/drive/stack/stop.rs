@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use tfcorner_model::observation::Crash;
+use tfcorner_model::observation::{Crash, Limit};
 
 use crate::drive::step_context::StepContext;
 use crate::halt::Halt;
@@ -15,6 +15,7 @@ pub(super) enum Stop {
     Crashed(String),
     ProviderDied(Crash),
     TimedOut,
+    Reached(Limit),
     Halt(Halt),
 }
 

@@ -1,5 +1,7 @@
 //! Finds the blocks that need a permission, so that a run can be refused before any engine starts.
 
+pub(super) mod files;
+
 use std::sync::Arc;
 
 use regex::regex;
