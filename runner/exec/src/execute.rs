@@ -184,7 +184,13 @@ impl Run<'_> {
                 step.name, engine.release
             )));
         }
-        let seen = session.step(step, engine, checks, needs)?;
+        let seen = session.step(step, engine, checks, needs);
+        if self.result.observations.is_empty() {
+            // What a real provider's schema marks is known once it has started, even if the step then went wrong.
+            let marked = tfcorner_hcl::secrets::by_schemas(self.case.scenario, &session.providers().real_catalogs());
+            marked.into_iter().for_each(|marked| self.result.secrets.absorb(Secrets::written(marked)));
+        }
+        let seen = seen?;
         self.result.secrets.learn(&seen);
         Ok(seen)
     }

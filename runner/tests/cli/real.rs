@@ -14,7 +14,7 @@ use tfcorner_provider::script::Script;
 use tfcorner_provider::{Delivery, Rpc};
 
 use crate::rig::{Project, Ran, TERRAFORM, TOFU};
-use crate::survival::{nothing_is_left, until};
+use crate::survival::{all_processes_end, nothing_is_left, until};
 
 const TYPE: &str = "tfcoremock_simple_resource";
 
@@ -155,6 +155,20 @@ fn ctrl_c_during_a_create_still_deletes_the_object() {
         project.ran(runner.wait_with_output().unwrap()).exits(130);
         all_is_gone(&project);
     }
+}
+
+#[test]
+fn a_killed_run_keeps_the_state_of_real_objects_and_the_next_run_names_it() {
+    let project = project(&object("slow", ""), "", "", vec![slow(Action::Create, Delivery::Delay(Duration::MAX))]);
+    let mut runner = start(&project, TERRAFORM);
+    until("the create begins", || objects(&project).len() == 1);
+    runner.kill().unwrap();
+    runner.wait().unwrap();
+    all_processes_end(&project);
+    let next = project.finish(&mut project.command(&["list", "case"]));
+    let [kept] = &project.leftovers()[..] else { panic!("{:?}", project.leftovers()) };
+    next.exits(0).says("real objects").says(kept.file_name().unwrap().to_str().unwrap());
+    assert!(kept.join("work/main.tf").exists());
 }
 
 #[test]

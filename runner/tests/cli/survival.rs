@@ -39,7 +39,7 @@ pub fn until(what: &str, holds: impl Fn() -> bool) {
 }
 
 #[track_caller]
-fn all_processes_end(project: &Project) {
+pub fn all_processes_end(project: &Project) {
     let runs = |pid: &str| {
         let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
         state.trim_ascii().first().is_some_and(|state| *state != b'Z')

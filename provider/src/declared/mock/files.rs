@@ -76,7 +76,10 @@ impl Files {
                 other => path.push(other),
             }
         }
-        if path.starts_with(&self.place.fence) {
+        // A provisioner or a download may have left a link on the way.
+        let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok());
+        let (real, fence) = (existing.map(fs::canonicalize).transpose()?, self.place.fence.canonicalize()?);
+        if path.starts_with(&self.place.fence) && real.is_some_and(|real| real.starts_with(fence)) {
             Ok(path)
         } else {
             Err(io::Error::other(format!("`{written}` is outside the scenario's directory")))

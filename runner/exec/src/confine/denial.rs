@@ -29,7 +29,7 @@ pub enum Denial {
 impl Denial {
     /// Whether the text has any of the words by which one is found.
     pub fn may_be_in(text: &str) -> bool {
-        regex!(r"(?i)denied|permitted|executable\s+file|cannot\s+be\s+read|resol(?:ve|ution)|connect").is_match(text)
+        regex!(r"(?i)denied|permitted|executable\s+file|be\s+read|resol(?:ve|ution)|connect").is_match(text)
     }
 
     /// The first in `text`, which is on one line. Relative paths start from `cwd`.
@@ -87,14 +87,18 @@ fn of_network(text: &str, sandbox: &Sandbox) -> Option<Denial> {
     let by_others = regex!(
         r"(?i)could not resolve host\S*|temporary failure in name resolution|failed to connect to \S+|socket: permission denied"
     );
-    let words = by_go.map(|found| found[0].to_owned());
-    words.or_else(|| Some(by_others.find(text).filter(|_| !sandbox.network)?.as_str().to_owned())).map(Denial::Connect)
+    let words = match by_go {
+        Some(found) => found.get_match(),
+        None if sandbox.network => return None,
+        None => by_others.find(text)?,
+    };
+    Some(Denial::Connect(words.as_str().to_owned()))
 }
 
 /// Engines do not say why they cannot read a module.
 fn of_module(text: &str, sandbox: &Sandbox, cwd: &Path) -> Option<Denial> {
-    let found = regex!(r"Module directory (.+?) does not exist or cannot be read").captures(text)?;
-    forbidden(&found[1], sandbox, cwd)
+    let unread = regex!(r"(?:Module|The) directory (.+?) (?:does not exist or cannot|could not) be read");
+    unread.captures_iter(text).find_map(|found| forbidden(&found[1], sandbox, cwd))
 }
 
 /// `before` is all that comes before the words "permission denied". A path may have spaces, so each start is tried.

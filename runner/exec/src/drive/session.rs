@@ -91,6 +91,11 @@ impl<'a> Session<'a> {
         Ok(seen)
     }
 
+    /// The case's providers.
+    pub fn providers(&self) -> &CaseProviders {
+        &self.providers
+    }
+
     /// Deletes what real providers have created. If any of it may be left, so is the working directory.
     pub fn close(self) -> Leftovers {
         drop(self.stack);

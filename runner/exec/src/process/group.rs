@@ -1,7 +1,7 @@
 //! A child that leads its own process group, which dies with this handle.
 
 use std::io;
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, Command, ExitStatus};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
@@ -9,7 +9,7 @@ use rustix::io::retry_on_intr;
 use rustix::process::{Pid, Signal, WaitId, WaitIdOptions, kill_process, kill_process_group, waitid};
 
 use super::launch::{Restrictions, Streams, launch};
-use super::watchdog;
+use super::{memory, watchdog};
 use crate::pool;
 
 pub struct Group {
@@ -42,20 +42,9 @@ impl Group {
         self.exited.recv_timeout(time) != Err(RecvTimeoutError::Timeout)
     }
 
-    /// Whether the group has taken more memory than it may. Linux refuses it that memory, so there it never has.
+    /// Whether it holds more memory than it may.
     pub fn exceeds_memory(&self) -> bool {
-        !cfg!(target_os = "linux") && self.memory.is_some_and(|limit| self.resident().is_ok_and(|bytes| bytes > limit))
-    }
-
-    /// The memory of the group's largest process, in bytes.
-    fn resident(&self) -> io::Result<u64> {
-        let mut ps = Command::new("/bin/ps");
-        ps.args(["-o", "rss=", "-g", &self.child.id().to_string()]).env_clear();
-        let streams = Streams { stdin: Stdio::null(), stdout: Stdio::piped(), stderr: Stdio::null() };
-        let printed = launch(&mut ps, streams, Restrictions::default())?.wait_with_output()?.stdout;
-        let largest =
-            String::from_utf8_lossy(&printed).lines().filter_map(|line| line.trim().parse::<u64>().ok()).max();
-        Ok(largest.unwrap_or(0) << 10)
+        self.memory.is_some_and(|limit| memory::in_use(self.child.id()).is_ok_and(|bytes| bytes > limit))
     }
 
     /// Sends SIGINT to the whole group, as Ctrl-C at a terminal would.

@@ -4,6 +4,7 @@ mod group;
 #[cfg(target_os = "linux")]
 mod landlock;
 mod launch;
+mod memory;
 mod quota;
 mod run;
 mod sandbox;
@@ -15,7 +16,8 @@ mod watchdog;
 pub(crate) use group::Group;
 pub use launch::can_confine;
 pub(crate) use launch::{Restrictions, Streams};
-pub(crate) use quota::{MAX_FILE_SIZE, MEMORY_POLL, has_reached_max_size};
+pub(crate) use memory::MEMORY_POLL;
+pub(crate) use quota::{MAX_FILE_SIZE, has_reached_max_size};
 pub(crate) use run::text;
 pub use run::{End, Limits, Output, run};
 pub(crate) use sandbox::{Access, Sandbox};

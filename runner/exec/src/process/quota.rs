@@ -1,14 +1,10 @@
-//! The limits on the memory of a launch and on the size of what it writes.
+//! The limits that the kernel holds a launch to.
 
 use std::ffi::OsString;
 use std::fs::File;
-use std::time::Duration;
 
 /// In bytes. A child's output goes to files, so this limits that too.
 pub const MAX_FILE_SIZE: u64 = 1 << 30;
-
-/// How often memory is measured where the kernel does not limit it.
-pub const MEMORY_POLL: Duration = Duration::from_millis(200);
 
 /// Whether nothing more can be written to this file.
 pub fn has_reached_max_size(file: &File) -> bool {
@@ -16,14 +12,18 @@ pub fn has_reached_max_size(file: &File) -> bool {
 }
 
 /// Linux: has the kernel hold a child that has just started, and its children, to the limits.
+///
+/// A Go program that is refused a small allocation can die as if of a bug. So we measure its memory and stop it ourselves,
+/// and the kernel's limit is well above ours: it is for what is taken at one stroke.
 #[cfg(target_os = "linux")]
 pub(super) fn impose(child: &std::process::Child, memory: u64) -> std::io::Result<()> {
     use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
 
     // The kernel counts each thread's whole stack, of which little is used, and Go runs a thread for each core.
     static STACKS: std::sync::LazyLock<u64> =
-        std::sync::LazyLock::new(|| (crate::pool::cores() as u64 + 8) * (8 << 20));
-    for (resource, limit) in [(Resource::Data, memory.saturating_add(*STACKS)), (Resource::Fsize, MAX_FILE_SIZE)] {
+        std::sync::LazyLock::new(|| (crate::pool::cores() as u64 + 32) * (8 << 20));
+    let data = memory.saturating_add(memory / 2).saturating_add(*STACKS);
+    for (resource, limit) in [(Resource::Data, data), (Resource::Fsize, MAX_FILE_SIZE)] {
         let limit = Some(getrlimit(resource).current.map_or(limit, |ours| ours.min(limit)));
         prlimit(Some(Pid::from_child(child)), resource, Rlimit { current: limit, maximum: limit })?;
     }

@@ -9,7 +9,8 @@ use tfcorner_model::observation::Limit;
 
 use super::group::Group;
 use super::launch::{Restrictions, Streams};
-use super::quota::{MAX_FILE_SIZE, MEMORY_POLL, has_reached_max_size};
+use super::memory::MEMORY_POLL;
+use super::quota::{MAX_FILE_SIZE, has_reached_max_size};
 use crate::context::{Cancellation, POLL};
 
 /// With less room than this on a disk, what was written to it may have been cut short.
@@ -102,7 +103,6 @@ fn supervise(mut group: Group, limits: &Limits, has_printed_too_much: &dyn Fn() 
     let started = Instant::now();
     let mut interrupt_when = limits.interrupt_when;
     let end = loop {
-        // Most launches end within one long nap, and waking sooner would only cost CPU time.
         let nap = if interrupt_when.is_some() { POLL } else { limits.timeout.clamp(POLL, MEMORY_POLL) };
         let has_exited = group.exits_within(nap);
         if has_printed_too_much() {

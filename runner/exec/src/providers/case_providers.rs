@@ -252,6 +252,11 @@ impl CaseProviders {
         self.records || self.has_faults()
     }
 
+    /// The schemas of the real providers that have been started.
+    pub fn real_catalogs(&self) -> Vec<Arc<tfcorner_provider::Catalog>> {
+        self.hosts.values().filter(|host| host.proxy().is_some()).map(|host| host.provider.catalog()).collect()
+    }
+
     pub fn take_calls(&self) -> Vec<Call> {
         let mut calls: Vec<_> = self.hosts.values().flat_map(|host| host.provider.take_calls()).collect();
         calls.sort_by_key(|call| call.arrival);

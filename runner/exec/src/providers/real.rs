@@ -29,7 +29,7 @@ use crate::scratch::ScratchDir;
 use crate::workspace::NETWORK_VARIABLES;
 
 /// As long as an engine waits for a handshake.
-const PATIENCE: Duration = Duration::from_secs(60);
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Of what a provider wrote before it died, this many lines are shown unless it panicked.
 const LAST_LINES: usize = 20;
@@ -178,7 +178,7 @@ impl Launch for Launcher {
             let why = match first_line.recv_timeout(POLL) {
                 Ok(line) => return Ok((line, child)),
                 Err(RecvTimeoutError::Disconnected) => "it exited before its handshake",
-                Err(_) if started.elapsed() > PATIENCE || self.cancellation.cleanup().is_cancelled() => {
+                Err(_) if started.elapsed() > HANDSHAKE_TIMEOUT || self.cancellation.cleanup().is_cancelled() => {
                     "it printed no handshake"
                 }
                 Err(_) => continue,

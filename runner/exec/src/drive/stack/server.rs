@@ -25,7 +25,7 @@ use crate::process::{Group, Streams};
 const COOKIE: (&str, &str) = ("TERRAFORM_RPCAPI_COOKIE", "fba0991c9bcd453982f0d88e2da95940");
 
 /// How long a server that has dropped its connection may take to finish printing its panic.
-const DYING: Duration = Duration::from_secs(5);
+const EXIT_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A running server. Dropping it kills the server and the providers that it launched.
 pub struct Server {
@@ -89,7 +89,7 @@ impl Server {
         if status.code() == Code::ResourceExhausted {
             let message = format!("the stack is too large for `rpcapi`: {}", status.message());
             return Ok(Halt::scenario(message).into());
-        } else if !broken || !self.group.exits_within(DYING) {
+        } else if !broken || !self.group.exits_within(EXIT_TIMEOUT) {
             return Ok(changed(context, format_args!("answered: {}", status.message())).into());
         }
         let exit = self.group.finish()?;

@@ -1,1 +1,0 @@
-//! The kernel keeps an engine in its directory and within its limits.
