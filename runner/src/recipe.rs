@@ -185,7 +185,9 @@ impl Writer<'_, '_> {
 
     fn write_variables(&mut self, is_hidden: &dyn Fn(&str) -> bool) -> Result<(), String> {
         let mut values = self.section.step.variables.clone();
-        values.iter_mut().filter(|(name, _)| is_hidden(name)).for_each(|(_, value)| *value = MASK.into());
+        for (_, value) in values.iter_mut().filter(|(name, _)| is_hidden(name)) {
+            *value = MASK.into();
+        }
         if !values.is_empty() {
             let (text, root) = (commands::variables(&values)?, &self.section.step.config.root);
             let is_same = |(path, file): &(&String, &File)| {

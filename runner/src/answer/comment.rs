@@ -57,7 +57,9 @@ pub fn render(summary: &Summary) -> String {
     page += "#### Configuration\n\n";
     page += &section(files.into_iter().map(file));
     page.extend(left_out(summary.scenario, &needed).iter().map(|line| format!("Left out: {}.\n\n", escaped(line))));
-    if let Some(source) = summary.scenario.source.as_ref().filter(|_| !declares.is_empty() || recipe.is_err()) {
+    if let Some(source) = &summary.scenario.source
+        && (!declares.is_empty() || recipe.is_err())
+    {
         // It has the providers' behaviour, or the only steps that there are.
         let text = summary.redactor.file(FILE_NAME, &source.text);
         page.extend(text.map(|text| format!("{FILE_NAME}\n\n{}\n", block("hcl", &text))));

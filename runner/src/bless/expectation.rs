@@ -63,7 +63,10 @@ impl Seen<'_> {
         let others = self.all.iter().filter_map(|trials| lacking(&trials.runs[0].steps.get(self.index)?.1));
         let words: BTreeSet<_> =
             others.flatten().map(|(_, word)| word).filter(|word| self.redactor.text(word) == *word).collect();
-        let text = seen.text.as_ref().filter(|_| !words.is_empty())?;
+        if words.is_empty() {
+            return None;
+        }
+        let text = seen.text.as_ref()?;
         let matcher = |word: &String| match format!("containing({})", quoted(word)) {
             has if text.contains(word) => has,
             has => format!("not({has})"),

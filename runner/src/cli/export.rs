@@ -64,8 +64,12 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     let with_secrets: Vec<_> =
         files.files.iter().filter(has_secret).map(|(path, _)| escape_controls(path).into_owned()).collect();
     output_dir.put(files)?;
-    left_out.iter().for_each(|what| notice(&format!("left out: {what}")));
-    caveats.iter().for_each(|caveat| notice(&format!("unlike in a run of the scenario, {caveat}")));
+    for what in left_out.iter() {
+        notice(&format!("left out: {what}"));
+    }
+    for caveat in caveats.iter() {
+        notice(&format!("unlike in a run of the scenario, {caveat}"));
+    }
     if !with_secrets.is_empty() {
         let names = with_secrets.join(", ");
         notice(&format!("these files hold sensitive values as they are; read them before you share them: {names}"));

@@ -83,7 +83,7 @@ fn a_refusal_quotes_no_secret() {
 }
 
 #[test]
-fn a_snapshot_that_masks_less_holds_the_text_to_what_it_shows() {
+fn a_snapshot_tells_one_credential_from_another_whether_it_masks_them_or_not() {
     let config =
         |token: &str| format!("output \"o\" {{ value = {{ token = {token:?}, other_token = \"second-2\" }} }}");
     let scenario = "plan \"p\" {\n  expect {\n    text { snapshot = true }\n  }\n}";
@@ -91,6 +91,10 @@ fn a_snapshot_that_masks_less_holds_the_text_to_what_it_shows() {
     project.run(&["--bless"]).exits(0);
     let blessed = project.read("case/snapshots/p.txt");
     project.run(&[]).exits(0);
+    project.write("case/main.tf", config("third-3"));
+    project.run(&[]).exits(1).says("masked credentials").never_says("third-3");
+    project.write("case/main.tf", config("first-1"));
+    let (blessed, _digest) = blessed.split_once("|\n| (masked credentials").unwrap();
     let in_clear = blessed.replacen("(sensitive)", "second-2", 1).replacen("(sensitive)", "first-1", 1);
     assert!(!blessed.contains("first-1") && in_clear.contains("first-1"));
     project.write("case/snapshots/p.txt", in_clear);

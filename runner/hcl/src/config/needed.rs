@@ -9,6 +9,7 @@ use tfcorner_model::scenario::{Invocation, Scenario, StepKind};
 use tfcorner_model::tree::{self, Tree};
 use tfcorner_proto::value::Value;
 use tfcorner_provider::declared::Base;
+use tfcorner_provider::declared::mock::DYNAMIC_RESOURCES;
 
 use super::paths::{self, ANY};
 use crate::syntax::{Expr, Form, SyntaxTree, parse_file};
@@ -16,8 +17,8 @@ use crate::syntax::{Expr, Form, SyntaxTree, parse_file};
 /// The functions whose first argument is the path of a file.
 const READING: &str = "file filebase64 filebase64sha256 filebase64sha512 fileexists filemd5 filesha1 filesha256 \
                        filesha512 templatefile";
-/// What tfcoremock reads beside a configuration.
-const MOCK_FILES: [&str; 2] = ["terraform.resource", "terraform.data"];
+/// Where tfcoremock keeps its objects.
+const MOCK_DIRECTORIES: [&str; 2] = ["terraform.resource", "terraform.data"];
 
 /// A scenario's files, parted by whether its steps read them.
 #[derive(Debug, Default)]
@@ -36,7 +37,9 @@ pub fn needed_files(scenario: &Scenario) -> NeededFiles {
     let mut roots = BTreeSet::new();
     for step in &scenario.steps {
         let mut root = step.config.root.clone();
-        step.variables.values().for_each(|value| reader.note_words(value));
+        for value in step.variables.values() {
+            reader.note_words(value);
+        }
         if let StepKind::Command(command) = &step.kind {
             root = reader.command(command, &root);
         }
@@ -47,12 +50,19 @@ pub fn needed_files(scenario: &Scenario) -> NeededFiles {
             || requests.into_iter().any(|it| !matches!(it.permission, Permission::Provider(_)));
         if step.providers.0.values().any(|declared| declared.declaration.base == Base::Mock) {
             reader.guesses = true;
-            MOCK_FILES.iter().for_each(|name| reader.take_all(&tree::join(&root, name)));
+            for types in [tree::join(&root, DYNAMIC_RESOURCES), DYNAMIC_RESOURCES.to_owned()] {
+                reader.files.extend(reader.matching(&types));
+            }
+            for name in MOCK_DIRECTORIES.iter() {
+                reader.take_all(&tree::join(&root, name));
+            }
         }
         roots.insert(root);
     }
     if reader.guesses {
-        roots.iter().for_each(|root| reader.guess(root));
+        for root in roots.iter() {
+            reader.guess(root);
+        }
     }
     let mut files = reader.files;
     files.extend(Vec::from_iter(files.iter().map(|path| tree.follow(path))));
@@ -93,7 +103,9 @@ impl Reader<'_> {
         if command.subcommand() == "fmt" && command.args.iter().filter(|it| !it.starts_with('-')).count() == 1 {
             self.formatted(&root, command);
         }
-        command.stdin.lines().filter_map(Expr::parse).for_each(|expr| self.expr(&expr, &root, &root));
+        for expr in command.stdin.lines().filter_map(Expr::parse) {
+            self.expr(&expr, &root, &root);
+        }
         root
     }
 
@@ -172,7 +184,9 @@ impl Reader<'_> {
                         if pattern.trim_matches([ANY, '/']).is_empty() || pattern == tree::join(dir, &ANY.to_string()) {
                             self.guesses = true;
                         } else {
-                            self.matching(&pattern).iter().for_each(|path| self.template(path, dir, root));
+                            for path in self.matching(&pattern).iter() {
+                                self.template(path, dir, root);
+                            }
                         }
                     }
                 }
@@ -180,7 +194,9 @@ impl Reader<'_> {
             },
             _ => {}
         }
-        expr.inner().into_iter().for_each(|inner| self.expr(inner, dir, root));
+        for inner in expr.inner() {
+            self.expr(inner, dir, root);
+        }
     }
 
     /// Takes a file that a function reads. If it is a template, it may read others.
@@ -216,7 +232,7 @@ impl Reader<'_> {
                     let path = self.tree.follow(&path);
                     if self.tree.files.contains_key(&path) {
                         self.template(&path, root, root);
-                    } else if !path.is_empty() && !dirs.contains(&path) && word.contains('/') {
+                    } else if !path.is_empty() && !dirs.contains(&path) && (word.contains('/') || word == text) {
                         self.take_all(&path);
                     }
                 }
@@ -232,7 +248,9 @@ impl Reader<'_> {
         self.words.extend(value.as_str().map(str::to_owned));
         self.words.extend(value.entries().into_iter().flat_map(|entries| entries.keys().cloned()));
         let entries = value.entries().into_iter().flat_map(|entries| entries.values());
-        value.elements().into_iter().flatten().chain(entries).for_each(|inner| self.note_words(inner));
+        for inner in value.elements().into_iter().flatten().chain(entries) {
+            self.note_words(inner);
+        }
     }
 }
 

@@ -51,7 +51,9 @@ pub(super) fn scenarios(
         variables::refuse_undeclared(reader.for_all.iter().map(|(name, given)| (name.as_str(), given)), &roots);
     }
     let secrets = Arc::new(secrets::of_rows(&reader.files, &place.shown, source, &scenarios));
-    scenarios.iter_mut().for_each(|scenario| scenario.secrets = Arc::clone(&secrets));
+    for scenario in &mut scenarios {
+        scenario.secrets = Arc::clone(&secrets);
+    }
     drop(reader);
     document.problems().or(scenarios)
 }
@@ -255,7 +257,15 @@ impl<'a> Reader<'a> {
                     .help("engines read `*.tf`, `*.tf.json` and `*.tofu` there: in lower case, not hidden, not in subdirectories")
             };
             let config = config::config(&self.files, root).and_then(|config| config.ok_or_else(|| none().into()));
-            config.map_err(|problems| problems.0.into_iter().for_each(|problem| self.document.report(problem))).ok()
+            match config {
+                Ok(config) => Some(config),
+                Err(problems) => {
+                    for problem in problems.0 {
+                        self.document.report(problem);
+                    }
+                    None
+                }
+            }
         };
         self.configs.entry(root.to_owned()).or_insert_with(|| load().map(Arc::new)).clone()
     }

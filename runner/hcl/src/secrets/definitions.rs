@@ -44,6 +44,12 @@ pub(super) fn command_words(rows: &[Scenario]) -> impl Iterator<Item = String> {
 impl Definitions {
     pub fn of(files: &[File], tree: &Tree, rows: &[Scenario]) -> Self {
         let mut all = Self::default();
+        // These come first, since an override file repeats no `source`.
+        for (file, syntax) in files.iter().filter_map(|file| Some((file, file.syntax()?))) {
+            for block in syntax.root.blocks.iter() {
+                all.call(file.dir(), block, tree);
+            }
+        }
         for (index, file) in files.iter().enumerate() {
             let Some(syntax) = file.syntax() else { continue };
             match Role::of(file.path) {
@@ -51,12 +57,20 @@ impl Definitions {
                 None | Some(Role::Variables) => all.give(index, &syntax.root),
                 Some(Role::Test) => {
                     let scopes = [&syntax.root].into_iter().chain(syntax.root.children("run"));
-                    scopes.flat_map(|scope| scope.children("variables")).for_each(|block| all.give(index, block));
+                    for block in scopes.flat_map(|scope| scope.children("variables")) {
+                        all.give(index, block);
+                    }
                 }
-                Some(_) => syntax.root.blocks.iter().for_each(|block| all.block(index, file.dir(), block, tree)),
+                Some(_) => {
+                    for block in syntax.root.blocks.iter() {
+                        all.block(index, file.dir(), block);
+                    }
+                }
             }
         }
-        command_words(rows).for_each(|word| all.assign(&word));
+        for word in command_words(rows) {
+            all.assign(&word);
+        }
         all.children = all.calls.values().cloned().collect();
         for root in rows.iter().flat_map(|row| &row.steps).map(|step| step.config.root.as_str()).chain([""]) {
             all.children.remove(root);
@@ -118,7 +132,9 @@ impl Definitions {
                     // A scenario that is refused has no steps to ask.
                     (_, "args") => {
                         let words = attribute.value.elements().into_iter().flatten().filter_map(Value::as_str);
-                        words.for_each(|word| self.assign(word));
+                        for word in words {
+                            self.assign(word);
+                        }
                     }
                     _ => {}
                 }
@@ -126,17 +142,21 @@ impl Definitions {
         }
     }
 
-    fn block(&mut self, file: usize, dir: &str, block: &Block, tree: &Tree) {
-        let (kind, label) = (block.kind.as_str(), block.label(0));
-        let is_call = ["module", "component", "stack"].contains(&kind);
-        let source = block.value("source").and_then(Value::as_str).filter(|source| is_call && source.starts_with('.'));
-        if let Some(called) = source.and_then(|source| tree::resolve(dir, source)) {
-            self.calls.insert((dir.to_owned(), format!("{kind}.{label}")), tree.follow(&called));
+    fn call(&mut self, dir: &str, block: &Block, tree: &Tree) {
+        if ["module", "component", "stack"].contains(&block.kind.as_str())
+            && let Some(source) = block.value("source").and_then(Value::as_str).filter(|it| it.starts_with('.'))
+            && let Some(called) = tree::resolve(dir, source)
+        {
+            self.calls.insert((dir.to_owned(), format!("{}.{}", block.kind, block.label(0))), tree.follow(&called));
         }
-        // An override file repeats no `source`.
+    }
+
+    fn block(&mut self, file: usize, dir: &str, block: &Block) {
+        let (kind, label) = (block.kind.as_str(), block.label(0));
         let called = self.called(dir, &format!("{kind}.{label}")).map(str::to_owned);
         for (name, attribute) in &block.attributes {
             match (kind, name.as_str(), &called) {
+                ("variable", "type", _) if !attribute.at.text().contains("optional") => {}
                 ("variable", "default" | "type", _) => self.define(dir, format!("var.{label}"), file, attribute),
                 ("locals", ..) => self.define(dir, format!("local.{name}"), file, attribute),
                 ("output", "value", _) => self.define(dir, format!("output.{label}"), file, attribute),

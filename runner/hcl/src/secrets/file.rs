@@ -71,7 +71,8 @@ impl<'a> File<'a> {
         }
         self.own = syntax::parse_file(name, &rest);
         if self.own.is_none() {
-            self.broken = Vec::from([0..text.len()]);
+            self.broken.clear();
+            self.broken.push(0..text.len());
         }
     }
 }

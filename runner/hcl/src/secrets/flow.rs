@@ -38,6 +38,8 @@ pub(super) struct Flow<'a> {
     pub open: Vec<Seed>,
     /// The names of the variables and locals that a secret comes from.
     pub names: BTreeSet<String>,
+    /// The values whose places are known, each with the file and the start of its expression.
+    pub hidden: BTreeSet<(usize, usize, Value)>,
 }
 
 /// Where an expression stands.
@@ -121,12 +123,28 @@ impl Flow<'_> {
         }
         match expr {
             Expr::Null | Expr::Bool(_) | Expr::Number(_) | Expr::String(_) | Expr::Operation(..) => {}
-            Expr::Template(pieces) => pieces.iter().for_each(|piece| self.piece(piece, evidence, scope)),
+            Expr::Template(pieces) => {
+                for piece in pieces.iter() {
+                    self.piece(piece, evidence, scope);
+                }
+            }
             Expr::Tuple(elements) => match path.first().and_then(Option::as_ref).map(|key| key.parse::<usize>()) {
-                Some(Ok(index)) => elements.get(index).into_iter().for_each(|it| self.expr(it, rest, evidence, scope)),
+                Some(Ok(index)) => {
+                    if let Some(it) = elements.get(index) {
+                        self.expr(it, rest, evidence, scope);
+                    }
+                }
                 // The path of a schema has no step for the elements of a list.
-                Some(Err(_)) => elements.iter().for_each(|it| self.expr(it, path, evidence, scope)),
-                None => elements.iter().for_each(|it| self.expr(it, rest, evidence, scope)),
+                Some(Err(_)) => {
+                    for it in elements.iter() {
+                        self.expr(it, path, evidence, scope);
+                    }
+                }
+                None => {
+                    for it in elements.iter() {
+                        self.expr(it, rest, evidence, scope);
+                    }
+                }
             },
             Expr::Object(entries) => {
                 for (key, value) in entries {
@@ -152,7 +170,11 @@ impl Flow<'_> {
                 self.expr(base, &Vec::from_iter(keys.chain(path.iter().cloned())), evidence, scope);
             }
             Expr::Call(name, arguments) => self.call(name, arguments, path, evidence, scope),
-            Expr::Conditional(choice) => choice[1..].iter().for_each(|result| self.expr(result, path, evidence, scope)),
+            Expr::Conditional(choice) => {
+                for result in choice[1..].iter() {
+                    self.expr(result, path, evidence, scope);
+                }
+            }
             Expr::For(each) => {
                 let inside = Scope { each: Some((&each.value_name, &each.collection, &scope)), ..scope };
                 self.expr(&each.value, rest, evidence, inside);
@@ -163,13 +185,18 @@ impl Flow<'_> {
     /// A piece of a secret template. Its fixed text is often a common prefix, so elsewhere it is masked only if it is odd.
     fn piece(&mut self, piece: &Expr, evidence: Evidence, scope: Scope) {
         let Expr::String(text) = piece else { return self.expr(piece, &[], evidence.weaker(), scope) };
-        let is_odd = self.found.value(text.as_str().into(), evidence.min(Evidence::Weak));
-        if is_odd || (evidence >= Evidence::Likely && text.contains(char::is_alphanumeric)) {
-            self.hide(&text.as_str().into(), scope);
+        for line in text.lines().map(str::trim) {
+            let is_odd = self.found.value(line.into(), evidence.min(Evidence::Weak));
+            if is_odd || (evidence >= Evidence::Likely && line.contains(char::is_alphanumeric)) {
+                self.hide(&line.into(), scope);
+            }
         }
     }
 
     fn hide(&mut self, value: &Value, scope: Scope) {
+        if !self.hidden.insert((scope.site.file, scope.site.range.start, value.clone())) {
+            return;
+        }
         for place in scope.literals.places(value) {
             self.found.place(&self.files[scope.site.file].source, place.range, place.is_expression);
         }
@@ -181,7 +208,9 @@ impl Flow<'_> {
             ("sensitive", [value]) => self.expr(value, &[], Evidence::Declared, scope),
             ("lookup", [map, key, default @ ..]) => {
                 self.expr(map, &[&[key.as_key().map(str::to_owned)], path].concat(), evidence, scope);
-                default.iter().for_each(|default| self.expr(default, path, evidence, scope));
+                for default in default.iter() {
+                    self.expr(default, path, evidence, scope);
+                }
             }
             // These are types, in which `optional` may have a default.
             ("list" | "map" | "set", [element]) => {
@@ -195,9 +224,17 @@ impl Flow<'_> {
             }
             ("templatefile", [_, variables]) => self.expr(variables, &[], evidence.weaker(), scope),
             _ if is_among(HIDING) => {}
-            _ if is_among(KEEPING) => arguments.iter().for_each(|it| self.expr(it, path, evidence, scope)),
+            _ if is_among(KEEPING) => {
+                for it in arguments.iter() {
+                    self.expr(it, path, evidence, scope);
+                }
+            }
             (_, [first, ..]) if is_among(OF_FIRST) => self.expr(first, &[], evidence, scope),
-            _ => arguments.iter().for_each(|it| self.expr(it, &[], evidence.weaker(), scope)),
+            _ => {
+                for it in arguments.iter() {
+                    self.expr(it, &[], evidence.weaker(), scope);
+                }
+            }
         }
     }
 
@@ -241,7 +278,10 @@ impl Flow<'_> {
                         Some(called) => self.definitions.named(called, &format!("output.{attribute}")),
                         None => self.definitions.named(file.dir(), &format!("{root}.{name}.{attribute}")),
                     };
-                    sites.to_vec().into_iter().for_each(|site| self.push(site, rest[index + 1..].to_vec(), evidence));
+                    let sites = sites.to_vec();
+                    for site in sites {
+                        self.push(site, rest[index + 1..].to_vec(), evidence);
+                    }
                 }
                 return;
             }

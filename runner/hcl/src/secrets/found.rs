@@ -32,8 +32,6 @@ impl Evidence {
 
     /// How sure it is that this value is secret; `None` if it is not taken for one.
     fn about(self, value: &Value) -> Option<Certainty> {
-        let is_ordinary =
-            |text: &str| text.chars().all(|c| c.is_alphabetic() || c.is_whitespace() || "-_./:@=%".contains(c));
         match (self, value) {
             (Self::None, _) | (_, Value::Null(_)) => None,
             (_, Value::String(text)) if text.trim().is_empty() => None,
@@ -44,6 +42,14 @@ impl Evidence {
             _ => None,
         }
     }
+}
+
+/// Whether it is made of words and short numbers, as `us-east-1` is and `hunter2` is not.
+fn is_ordinary(text: &str) -> bool {
+    let mut words = text.split(|c: char| c.is_whitespace() || "-_./:@=%".contains(c));
+    words.all(|word| {
+        word.chars().all(char::is_alphabetic) || (word.len() <= 4 && word.chars().all(|c| c.is_ascii_digit()))
+    })
 }
 
 #[derive(Default)]

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use regex::regex;
 use tfcorner_model::secrets::SecretPlace;
 use tfcorner_proto::value::Value;
 
@@ -19,7 +20,14 @@ pub(super) struct Literals<'a> {
 
 impl<'a> Literals<'a> {
     pub fn at(file: &'a File, range: Range<usize>) -> Option<Self> {
-        let (syntax, expr) = (file.syntax()?, Expr::at(&file.source, range.clone())?);
+        let (syntax, mut expr) = (file.syntax()?, Expr::at(&file.source, range.clone())?);
+        // In JSON a type is a string that holds native syntax.
+        if let Expr::String(text) = &expr
+            && file.source.name.ends_with(".json")
+            && regex!(r"(?s)^(?:list|map|set|tuple|object)\(.*optional\(").is_match(text)
+        {
+            expr = Expr::parse(text)?;
+        }
         let terms = &syntax.terms[syntax.terms.partition_point(|term| term.range.start < range.start)..];
         let terms = terms.iter().take_while(|term| term.range.start < range.end).flat_map(|term| &term.inner);
         // JSON has parts, and no terms.

@@ -12,6 +12,7 @@ mod names;
 mod real;
 mod search;
 mod seeds;
+mod state;
 mod text;
 
 pub(crate) use search::of_rows;

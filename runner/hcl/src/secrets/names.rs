@@ -1,6 +1,8 @@
 //! Which names say that their value is a credential.
 
-use regex::regex;
+use std::ops::Range;
+
+use regex::{Regex, regex};
 
 /// A last word that ends in one of these names a credential, as in `PGPASSWORD`.
 const ENDINGS: &str = "password passwords passwd passphrase secret secrets token apikey secretkey accesskey privatekey \
@@ -19,9 +21,21 @@ fn has(list: &str, word: &str) -> bool {
     list.split(' ').any(|listed| listed == word)
 }
 
-/// Whether any name in the text could be a credential's. It is quick, and most files fail it.
-pub(super) fn may_name_credential(text: &str) -> bool {
-    regex!("(?i-u)pass|secret|token|key|credential|pw|psk|conn").is_match(text)
+/// A piece that every credential's name has.
+fn stems() -> &'static Regex {
+    regex!(r"(?i-u)pass(?:[a-df-z0-9_-]|\b)|secret|token|[a-z_-]key|credential|pw|psk|conn(?:ection)?[_-]?str")
+}
+
+/// Where the words of a text are that name a credential. It is quick, since most words have no stem of one.
+pub(super) fn credentials_in(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let (is_part, mut done) = (|c: char| c.is_ascii_alphanumeric() || c == '_' || c == '-', 0);
+    let words = std::iter::from_fn(move || {
+        let stem = stems().find_at(text, done)?;
+        let start = text[..stem.start()].trim_end_matches(is_part).len();
+        done = text.len() - text[stem.start()..].trim_start_matches(is_part).len();
+        Some(start..done)
+    });
+    words.filter(|word| is_credential(&text[word.clone()]))
 }
 
 /// In lower case, from `snake_case`, `kebab-case` and `camelCase` alike. Digits at the end of a word are dropped.
@@ -32,7 +46,7 @@ fn words(name: &str) -> Vec<String> {
 
 /// Whether the value under this name is a credential, and not something about one, as `token_ttl` is.
 pub(super) fn is_credential(name: &str) -> bool {
-    if !may_name_credential(name) {
+    if !stems().is_match(name) {
         return false;
     }
     let words = words(name);

@@ -1,6 +1,6 @@
 //! Searches all the files of one scenario directory.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tfcorner_model::role::Role;
@@ -14,9 +14,9 @@ use super::definitions::{Definitions, command_words};
 use super::file::File;
 use super::flow::Flow;
 use super::found::Found;
-use super::names::may_name_credential;
+use super::names::credentials_in;
 use super::seeds::Schemas;
-use super::{real, seeds, text};
+use super::{real, seeds, state, text};
 use crate::config::ParsedFiles;
 
 /// The secrets of a directory whose rows have been read. `shown` is its name in messages.
@@ -35,9 +35,13 @@ pub(crate) fn of_rows(
         let is_named = words.iter().any(|word| word.ends_with(name));
         files.push(if is_named { File::parse(path, source) } else { File::plain(path, source) });
     }
-    let state = rows.first().and_then(|row| row.state.as_ref());
-    files.extend(state.map(|state| File::plain("", Source::new("", &state.text))));
-    search(files, source, &parsed.tree, rows, &seeds::schemas(rows))
+    let states: BTreeMap<_, _> =
+        rows.iter().flat_map(|row| &row.state).map(|state| (Arc::as_ptr(state), state)).collect();
+    files.extend(states.values().map(|state| File::plain("", Source::new("", &state.text))));
+    let mut secrets = search(files, source, &parsed.tree, rows, &seeds::schemas(rows));
+    let marked = states.values().flat_map(|state| state::marked_values(&state.text));
+    secrets.values.extend(marked.map(|value| (Certainty::Declared, value)));
+    secrets
 }
 
 /// The secrets of a directory that need not be a valid scenario. `source` is its `scenario.hcl`.
@@ -48,6 +52,9 @@ pub fn of_files(tree: &Tree, shown: &str, source: Option<&Arc<Source>>) -> Writt
 /// The secrets of a scenario once the schemas of its real providers are known. `None` if they mark nothing in the types
 /// that it uses, in which case no file is read again.
 pub fn by_schemas(scenario: &Scenario, catalogs: &[Arc<Catalog>]) -> Option<WrittenSecrets> {
+    if catalogs.is_empty() {
+        return None;
+    }
     let (types, mut members) = (scenario.types(), Vec::new());
     for catalog in catalogs {
         let used =
@@ -60,7 +67,9 @@ pub fn by_schemas(scenario: &Scenario, catalogs: &[Arc<Catalog>]) -> Option<Writ
         return None;
     }
     let mut schemas = Schemas::new();
-    members.iter().for_each(|(key, member)| schemas.entry(*key).or_default().push(member));
+    for (key, member) in members.iter() {
+        schemas.entry(*key).or_default().push(member);
+    }
     let files = parsed(&scenario.tree, &scenario.place.shown);
     Some(search(files, scenario.source.as_ref(), &scenario.tree, std::slice::from_ref(scenario), &schemas))
 }
@@ -76,13 +85,16 @@ fn parsed<'a>(tree: &'a Tree, shown: &'a str) -> Vec<File<'a>> {
     sources(tree, shown, |_| true).map(file).collect()
 }
 
-/// Snapshots are left out, or what is masked in them would depend on what they hold.
+/// Snapshots are left out, or what is masked in them would depend on what they hold. Documentation and schemas give no
+/// value to a run.
 fn sources<'a>(
     tree: &'a Tree,
     shown: &'a str,
     is_wanted: fn(&str) -> bool,
 ) -> impl Iterator<Item = (&'a str, Arc<Source>)> {
-    let files = tree.files.iter().filter(move |(path, _)| is_wanted(path) && !path.starts_with("snapshots/"));
+    let is_inert =
+        |path: &str| path.starts_with("snapshots/") || path.ends_with(".md") || path.ends_with(".schema.json");
+    let files = tree.files.iter().filter(move |(path, _)| is_wanted(path) && !is_inert(path));
     files.filter_map(move |(path, file)| Some((path.as_str(), Source::new(tree::join(shown, path), file.text()?))))
 }
 
@@ -97,7 +109,9 @@ fn search(
         files.iter().enumerate().flat_map(|(index, file)| seeds::of_file(index, file, schemas)).collect();
     if let Some(source) = scenario {
         // Most scenarios have no secret, and are spared a syntax tree of `scenario.hcl`.
-        let may_hold = !open.is_empty() || may_name_credential(&source.text) || source.text.contains("sensitive(");
+        let has = |word| source.text.contains(word);
+        let may_give = !open.is_empty() && ["variables", "args", "env"].into_iter().any(has);
+        let may_hold = may_give || has("sensitive(") || credentials_in(&source.text).next().is_some();
         let file = if may_hold { File::parse } else { File::plain }(FILE_NAME, Arc::clone(source));
         open.extend(seeds::of_file(files.len(), &file, schemas));
         files.push(file);
@@ -105,11 +119,14 @@ fn search(
     let (mut found, mut names) = (Found::default(), BTreeSet::new());
     if !open.is_empty() {
         let definitions = Definitions::of(&files, tree, rows);
-        let mut flow = Flow { files: &files, tree, definitions, found: &mut found, open, names };
+        let mut flow =
+            Flow { files: &files, tree, definitions, found: &mut found, open, names, hidden: BTreeSet::new() };
         flow.follow();
         names = flow.names;
     }
-    files.iter().for_each(|file| text::search(file, &names, &mut found));
+    for file in files.iter() {
+        text::search(file, &names, &mut found);
+    }
     spare_names(&mut found.0, &files);
     found.0
 }

@@ -10,7 +10,7 @@ use tfcorner_provider::declared::{Member, Nesting};
 use super::definitions::site;
 use super::file::{File, Site};
 use super::found::Evidence;
-use super::names::{is_credential, may_name_credential};
+use super::names::{credentials_in, is_credential};
 use crate::syntax::{Block, Form, SyntaxTree};
 
 /// One step into a value: an attribute, a key or an index. `None` stands for any.
@@ -57,7 +57,7 @@ pub(super) fn of_file(index: usize, file: &File, schemas: &Schemas) -> Vec<Seed>
     let Some(syntax) = file.syntax() else { return Vec::new() };
     let mut seeds = Seeds { file: index, all: Vec::new() };
     seeds.sensitive_calls(syntax);
-    if may_name_credential(&file.source.text) {
+    if credentials_in(&file.source.text).next().is_some() {
         seeds.credential_names(syntax);
     }
     if file.path == FILE_NAME {
@@ -131,7 +131,9 @@ impl Seeds {
             }
         } else if kind == "provider" || Kind::of_block(kind).is_some() {
             let key = Kind::of_block(kind).map(|kind| (kind, name));
-            schemas.get(&key).into_iter().flatten().for_each(|root| self.body(block, root));
+            for root in schemas.get(&key).into_iter().flatten() {
+                self.body(block, root);
+            }
         }
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use sha2::{Digest, Sha256};
 use tfcorner_model::observation::Observation;
 use tfcorner_model::scenario::{Scenario, StepKind};
 use tfcorner_model::secrets::{Certainty, WrittenSecrets, url_passwords};
@@ -13,11 +14,12 @@ use super::marks::Marks;
 use super::masked::Masked;
 use super::search::{Reach, Search};
 use super::spellings;
+use crate::noise::normalise;
 
 /// Masking a shorter text would tear holes in ordinary words, from which it could be read off anyway.
 const SHORTEST: usize = 4;
-/// The key of a sensitive map is masked as text from this length, unless it reads as an attribute's name.
-const SHORTEST_KEY: usize = 8;
+/// A text of this length seldom turns up by chance, or inside another word.
+const SHORTEST_RARE: usize = 8;
 /// What people write in place of a credential. A guess that is one of these is masked only where it is written.
 const PLACEHOLDERS: &str = "admin default dummy example fake false mock none null password prod production root secret \
                             staging string terraform test token true unused user value";
@@ -48,16 +50,22 @@ impl Secrets {
         let mut secrets = Self::written(Arc::clone(&scenario.secrets));
         for step in &scenario.steps {
             for survey in step.config.surveys() {
-                survey.secrets.iter().for_each(|value| secrets.add(value));
+                for value in survey.secrets.iter() {
+                    secrets.add(value);
+                }
                 for (name, _) in survey.variables.iter().flatten().filter(|(_, variable)| variable.secret) {
-                    step.variables.get(name).into_iter().for_each(|value| secrets.add(value));
+                    if let Some(value) = step.variables.get(name) {
+                        secrets.add(value);
+                    }
                     if let StepKind::Command(command) = &step.kind {
                         let assigned = command
                             .args
                             .iter()
                             .filter_map(|arg| arg.trim_start_matches("-var=").strip_prefix(name)?.strip_prefix('='));
                         let exported = command.env.get(&format!("TF_VAR_{name}")).map(String::as_str);
-                        assigned.chain(exported).for_each(|text| secrets.add(&text.into()));
+                        for text in assigned.chain(exported) {
+                            secrets.add(&text.into());
+                        }
                     }
                 }
             }
@@ -114,11 +122,36 @@ impl Secrets {
         Masked::of_text(text, self.searches().marked.find(text)).text
     }
 
+    /// The text as a snapshot stores it. A value that is only guessed to be secret is still a part of what the snapshot
+    /// checks, so a last line has 16 bits of a digest of those values: enough to notice a change, too few to give one away.
+    pub(crate) fn for_snapshot(&self, text: &str) -> String {
+        let masked = normalise::text(&self.mask(text));
+        let mut guessed = self.find(text);
+        if guessed.is_empty() {
+            return masked;
+        }
+        let mut certain = Self { written: Vec::new(), searches: OnceLock::new(), ..self.clone() };
+        for value in self.declared_values() {
+            certain.add(value);
+        }
+        let certain = certain.find_known(text);
+        guessed.retain(|range| !certain.iter().any(|other| other.start < range.end && range.start < other.end));
+        if guessed.is_empty() {
+            return masked;
+        }
+        guessed.sort_by_key(|range| (range.start, range.end));
+        guessed.dedup();
+        let words = guessed.into_iter().map(|range| normalise::unwrapped(&normalise::text(&text[range])));
+        let digest = Sha256::digest(Vec::from_iter(words).join("\n"));
+        format!("{masked}\n\n(masked credentials: {:02x}{:02x})", digest[0], digest[1])
+    }
+
     /// The messages of calls, with marks on the secrets in them.
     pub(crate) fn marker(&self) -> impl Fn(&Marked) -> Marked + use<> {
         let mut marks = self.marks.clone();
-        let declared = self.written_values().filter(|(certainty, _)| *certainty == Certainty::Declared);
-        declared.for_each(|(_, value)| marks.add(value, &Path::default()));
+        for value in self.declared_values() {
+            marks.add(value, &Path::default());
+        }
         move |message| marks.put_on(message)
     }
 
@@ -127,11 +160,19 @@ impl Secrets {
     }
 
     pub(super) fn find(&self, text: &str) -> Vec<Range<usize>> {
+        [self.find_known(text), url_passwords(text)].concat()
+    }
+
+    fn declared_values(&self) -> impl Iterator<Item = &Value> {
+        self.written_values().filter(|(certainty, _)| *certainty == Certainty::Declared).map(|(_, value)| value)
+    }
+
+    fn find_known(&self, text: &str) -> Vec<Range<usize>> {
         if text.is_empty() {
             return Vec::new();
         }
         let Searches { all, wrapped, .. } = self.searches();
-        [all.find(text), wrapped.find_wrapped(text), url_passwords(text)].concat()
+        [all.find(text), wrapped.find_wrapped(text)].concat()
     }
 
     fn add_at(&mut self, value: &Value, path: &Path) {
@@ -176,10 +217,12 @@ pub(super) fn texts(value: &Value, values: &mut BTreeSet<String>, keys: &mut BTr
         _ => {
             let entries = || value.entries().into_iter().flatten();
             keys.extend(
-                entries().map(|(key, _)| key).filter(|key| key.len() >= SHORTEST_KEY && !is_word(key)).cloned(),
+                entries().map(|(key, _)| key).filter(|key| key.len() >= SHORTEST_RARE && !is_word(key)).cloned(),
             );
             let inner = value.elements().into_iter().flatten().chain(entries().map(|(_, inner)| inner));
-            inner.for_each(|inner| texts(inner, values, keys));
+            for inner in inner {
+                texts(inner, values, keys);
+            }
         }
     }
 }
@@ -193,8 +236,13 @@ fn sought(text: &str, certainty: Certainty) -> Vec<(String, Reach)> {
     } else if is_guess && PLACEHOLDERS.split(' ').any(|word| word.eq_ignore_ascii_case(text)) {
         return Vec::new();
     }
-    let reach = |text: &str| if is_guess && is_word(text) && text.len() < 12 { Reach::Word } else { Reach::Anywhere };
+    let reach = |text: &str| {
+        if is_guess && is_word(text) && text.len() < SHORTEST_RARE { Reach::Word } else { Reach::Anywhere }
+    };
     let spelt = spellings::plain(text).into_iter().chain(spellings::escaped(text)).filter(|text| is_long(text.trim()));
+    // One line of a guess says even less than the whole.
+    let spelt =
+        spelt.filter(|line| !is_guess || line == text.trim() || !is_word(line) || line.len() >= 2 * SHORTEST_RARE);
     let spelt = spelt.map(|text| (reach(&text), text)).map(|(reach, text)| (text, reach));
     // A file's text ends in a line end, which is often trimmed before it is encoded.
     let encoded = BTreeSet::from([text, text.trim()]).into_iter().flat_map(spellings::base64);

@@ -19,7 +19,9 @@ pub(super) struct Marks {
 fn contents(value: &Value) -> Vec<String> {
     fn collect(value: &Value, all: &mut Vec<String>) {
         if let Some(elements) = value.elements() {
-            elements.iter().for_each(|element| collect(element, all));
+            for element in elements.iter() {
+                collect(element, all);
+            }
         } else if let Some(entries) = value.entries() {
             for (key, inner) in entries.iter().filter(|(_, inner)| !inner.is_null()) {
                 all.push(format!("{key} ="));
@@ -55,12 +57,16 @@ impl Marks {
         // A part may be passed on alone. Only a declared secret needs this: a plan marks each part that it passes on.
         if path.0.is_empty() {
             let entries = value.entries().into_iter().flat_map(BTreeMap::values);
-            value.elements().into_iter().flatten().chain(entries).for_each(|inner| self.add(inner, path));
+            for inner in value.elements().into_iter().flatten().chain(entries) {
+                self.add(inner, path);
+            }
         }
     }
 
     pub fn absorb(&mut self, other: Self) {
-        other.by_name.into_iter().for_each(|(name, contents)| self.by_name.entry(name).or_default().extend(contents));
+        for (name, contents) in other.by_name {
+            self.by_name.entry(name).or_default().extend(contents);
+        }
         self.wholes.extend(other.wholes);
     }
 

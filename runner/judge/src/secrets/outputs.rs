@@ -28,9 +28,13 @@ impl Secrets {
                     [&mut diagnostic.summary, &mut diagnostic.detail].into_iter().chain(&mut diagnostic.address),
                 );
             }
-            step.failures.iter_mut().for_each(|failure| self.mask_failure(failure));
+            for failure in &mut step.failures {
+                self.mask_failure(failure);
+            }
         }
-        texts.into_iter().for_each(|text| *text = cut(self.mask(text)));
+        for text in texts {
+            *text = cut(self.mask(text));
+        }
     }
 
     /// Masks the messages of refusals, and the lines that they quote.
@@ -61,7 +65,9 @@ impl Secrets {
     /// Whether the files of `scenario`, masked by what it alone declares, show a value that is masked here.
     pub fn is_exposed_by(&self, scenario: &Scenario) -> bool {
         let (own, mut short) = (Self::of(scenario), BTreeSet::new());
-        self.written_values().for_each(|(_, value)| texts(value, &mut short, &mut BTreeSet::new()));
+        for (_, value) in self.written_values() {
+            texts(value, &mut short, &mut BTreeSet::new());
+        }
         let shows = |text: String| !self.find(&text).iter().all(|range| MASK.contains(&text[range.clone()]));
         // A value that is too short to be masked as text counts if it stands as a string that the original had masked.
         let quoted: Vec<_> = short.iter().map(|text| format!("= {}", Value::from(text.as_str()))).collect();

@@ -55,7 +55,7 @@ impl Search {
             let (before, after) = (&text[..found.start()], &text[found.end()..]);
             match self.reaches[found.pattern()] {
                 Reach::Quoted => before.ends_with('"') && after.trim_start_matches('\\').starts_with('"'),
-                Reach::Word => !before.ends_with(is_word) && !after.starts_with(is_word),
+                Reach::Word => (!before.ends_with(is_word) || ends_in_escape(before)) && !after.starts_with(is_word),
                 Reach::Anywhere => true,
             }
         });
@@ -80,6 +80,11 @@ impl Search {
         let found = self.find(&squeezed).into_iter().map(|it| (original(it.start)..original(it.end - 1) + 1, it.len()));
         found.filter(|(range, length)| range.len() > *length).map(|(range, _)| range).collect()
     }
+}
+
+/// As in `\n` and `%3A`, whose last character is no part of a word.
+fn ends_in_escape(text: &str) -> bool {
+    matches!(text.as_bytes(), [.., b'\\', _] | [.., b'%', _, _] | [.., b'\\', b'u', _, _, _, _])
 }
 
 /// White space, and the bar that engines draw beside a diagnostic.

@@ -12,7 +12,7 @@ impl Judge<'_> {
     pub(super) fn snapshot(&self) -> Option<Failure> {
         let SnapshotCheck { at, path, stored } = self.checks().snapshot.as_ref()?;
         let printed = self.seen.text.as_deref().unwrap_or_default();
-        let text = normalise::text(&self.secrets.mask(printed));
+        let text = self.secrets.for_snapshot(printed);
         if let Snapshots::Blessing(first) = self.snapshots {
             let first = first(path, &text);
             return (first != text).then(|| FailureKind::SnapshotUnsteady.at(at).between(first, text));

@@ -77,6 +77,20 @@ fn a_sensitive_variable_is_secret_however_it_is_given() {
 }
 
 #[test]
+fn a_type_in_json_gives_only_its_defaults_and_a_state_what_it_marks() {
+    let config = r#"{"variable": {
+        "a": {"sensitive": true, "type": "ok-type"},
+        "b": {"sensitive": true, "type": "object({ ok-name = optional(string, \"S3-default\") })"}
+    }}"#;
+    let state = r#"{"version": 4, "outputs": {"a": {"value": "S3-output", "sensitive": true}, "b": {"value": "ok-1"}},
+        "resources": [{"mode": "managed", "type": "corner_thing", "name": "a", "instances": [{
+            "attributes": {"name": "ok-2", "value": {"value": ["ok-3", "S3-element"], "type": ["list", "string"]}},
+            "sensitive_attributes": [[{"type": "get_attr", "value": "value"}, {"type": "index", "value": {"value": 1, "type": "number"}}]]
+        }]}]}"#;
+    check(&[("main.tf.json", config), ("old.json", state), ("scenario.hcl", "state = \"old.json\"")]);
+}
+
+#[test]
 fn sensitive_is_followed_through_references_and_files() {
     let config = r#"locals {
           a = "S3-local"
@@ -167,6 +181,10 @@ fn a_file_that_cannot_be_parsed_is_still_searched() {
 fn a_guess_leaves_no_holes_in_ordinary_words() {
     let config = "locals {\n  password = \"password\"\n  token = \"test\"\n  secret = \"plan\"\n  pw = \"widget\"\n  widget = 1\n}";
     let secrets = Secrets::of(&scenario(&[("main.tf", config)]));
+    let pieces =
+        "locals {\n  a = sensitive(\"S3-piece\\nregion ${b}\")\n  c = \"us-east-1\"\n  token = \"S3-${local.c}\"\n}";
+    let in_pieces = Secrets::of(&scenario(&[("main.tf", pieces)]));
+    assert_eq!(in_pieces.mask("S3-piece in region us-east-1"), "(sensitive) in region us-east-1");
     let prose = "the latest test planned a password for the widget";
     assert_eq!(secrets.mask(prose), prose);
     assert_eq!(secrets.mask_file("case/main.tf", config).unwrap().matches("= \"(sensitive)\"").count(), 4);
