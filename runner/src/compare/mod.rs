@@ -20,4 +20,4 @@ pub use locator::{Location, Locator};
 pub use outcome::{Fact, GENERATED, Key, Outcome, Topic};
 pub use panic::{Panic, RECOVERED};
 pub use rendered::unshown;
-pub use sampler::{Depth, Run, Sampler, THOROUGH, Trials, is_self_contained};
+pub use sampler::{Depth, Sampler, THOROUGH, Trials, is_self_contained};

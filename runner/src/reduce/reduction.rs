@@ -15,11 +15,10 @@ use super::passes::{self, Pass};
 use super::search::{self, Oracle};
 use super::target::Target;
 use crate::chosen_scenario::ChosenScenario;
-use crate::compare::{Depth, Run, Sampler, Topic, is_self_contained};
+use crate::compare::{Depth, Sampler, Topic, is_self_contained};
 use crate::exit::Fatal;
 use crate::output_dir::OutputDir;
 use crate::recipe::{Exported, providers_of};
-use crate::redact::Redactor;
 use crate::report::notice;
 use crate::report::text::counted;
 
@@ -48,6 +47,8 @@ pub struct Reduction<'a> {
     target: Target,
     depth: Depth,
     scope: Scope,
+    /// What no candidate may show in its own comment.
+    secrets: Secrets,
     /// The files of the best candidate so far.
     pub best: Tree,
     bar: ProgressBar,
@@ -59,12 +60,16 @@ pub struct Reduction<'a> {
 impl<'a> Reduction<'a> {
     pub fn new(subject: &'a ChosenScenario, sampler: &'a Sampler, target: Target, scope: Scope) -> Self {
         let (depth, lines) = (sampler.full_depth(), Candidate::of(&subject.draft).lines());
+        // A value that only a run marks cannot be masked by the files alone, in the original either.
+        let learnt = sampler.secrets().clone();
+        let secrets = if learnt.is_exposed_by(&subject.scenario) { Secrets::of(&subject.scenario) } else { learnt };
         Self {
             subject,
             sampler,
             target,
             depth,
             scope,
+            secrets,
             best: subject.draft.tree.clone(),
             bar: ProgressBar::new_spinner(),
             lines: (lines, lines),
@@ -108,18 +113,7 @@ impl<'a> Reduction<'a> {
 
     fn test(&self, candidate: &Candidate) -> bool {
         let Some(scenario) = self.scenario(candidate) else { return false };
-        let run = self.target.holds(self.sampler, &scenario, self.depth);
-        run.is_some_and(|run| self.masks_as_much(candidate, &scenario, &run))
-    }
-
-    /// Whether all that is masked in the original would still be masked in the candidate's own comment.
-    fn masks_as_much(&self, candidate: &Candidate, scenario: &Scenario, run: &Run) -> bool {
-        let mut secrets = Secrets::of(scenario);
-        run.steps.iter().for_each(|(_, seen)| secrets.learn(seen));
-        let known = self.sampler.secrets();
-        let (original, own) = (Redactor::new(&self.subject.scenario, &known), Redactor::new(scenario, &secrets));
-        let mut shown = candidate.texts().filter_map(|(path, text)| own.file(path, text));
-        shown.all(|text| original.text(&text) == text)
+        !self.secrets.is_exposed_by(&scenario) && self.target.holds(self.sampler, &scenario, self.depth)
     }
 
     /// Writes a scenario that works from where it is put: with its starting state, which no tree holds, and with

@@ -8,7 +8,7 @@ use tfcorner_judge::noise::normalise::unwrapped;
 use tfcorner_model::diagnostic::{Diagnostic, Phase};
 use tfcorner_model::scenario::{PlanOptions, Scenario, Step, StepKind};
 
-use crate::compare::{Depth, Fact, Key, Location, Locator, Outcome, Panic, Run, Sampler, THOROUGH, Topic, Trials};
+use crate::compare::{Depth, Fact, Key, Location, Locator, Outcome, Panic, Sampler, THOROUGH, Topic, Trials};
 
 /// A fact, told more strictly than a comparison tells it, yet by nothing that shifts when other things are cut.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -144,27 +144,25 @@ impl Target {
         (&self.first.engine, self.second.as_ref().map(|(side, _)| &side.engine))
     }
 
-    /// If it holds, the run on the first engine.
-    pub fn holds(&self, sampler: &Sampler, scenario: &Scenario, depth: Depth) -> Option<Run> {
+    pub fn holds(&self, sampler: &Sampler, scenario: &Scenario, depth: Depth) -> bool {
         let topic = self.key.topic;
         let (text, replan) = (matches!(topic, Topic::Unshown | Topic::Leak), topic == Topic::Unsettled);
         let depth = if self.hasty { Depth { text, replan, ..depth } } else { depth };
         if self.first.keeps.as_ref().is_some_and(|kept| scenario.steps.iter().all(|step| step.name != kept.step)) {
-            return None;
+            return false;
         }
         let shortened = self.shortened(scenario);
         let once = || {
             let first = sampler.run(&shortened, &self.first.engine, depth).ok()?;
             let kept = self.first.admit(scenario, &first.outcome)?;
-            let Some((side, instead)) = &self.second else { return Some(first) };
+            let Some((side, instead)) = &self.second else { return Some(()) };
             let second = sampler.run(scenario, &side.engine, depth).ok()?.outcome;
             side.admit(scenario, &second)?;
             let differs =
                 |(key, fact): &(&Key, &Fact)| second.contradicts(key, fact) && second.value(key) == instead.as_deref();
-            let holds = kept.iter().any(differs);
-            holds.then_some(first)
+            kept.iter().any(differs).then_some(())
         };
-        (0..self.attempts).find_map(|_| once())
+        (0..self.attempts).any(|_| once().is_some())
     }
 
     /// Whether trying this scenario could do more than plan.

@@ -73,7 +73,7 @@ fn a_template_gives_its_release_error_and_values_and_loses_the_rest() {
     let expected = "description = \"Doors \\\"$${stick}\\\"\"\n\nplan \"reported\" {\n  variables = { tags = [\"a\"] }\n\n  \
                     # From the report, and not measured.\n  known_bug \"tofu = 1.9.1\" {\n    error { summary = \"Stuck door\" }\n  }\n}\n";
     assert_eq!(scenario(&intake), expected);
-    assert_eq!(intake.left_out, ["lines 9, 23, 27: output", "line 38: code outside the configuration's section"]);
+    assert_eq!(intake.left_out, ["line 23: output", "line 38: code outside the configuration's section"]);
 }
 
 #[test]
@@ -147,7 +147,7 @@ fn commands_become_steps_with_their_flags() {
             "```\nterraform plan -replace a_b.c -out=p\nterraform apply p\n```",
             r#"apply "reported" { replace = ["a_b.c"] }"#,
         ),
-        ("`terraform destroy`", r#"apply "earlier" {} destroy "destroy_2" { config = "version_2" }"#),
+        ("`terraform destroy`", r#"apply "earlier" {} destroy "destroy_2" {}"#),
     ];
     for (told, expected) in table {
         assert_eq!(steps(&format!("{config}{told}\n")), expected, "{told}");
@@ -179,6 +179,30 @@ fn what_is_missing_is_made_up_to_fit_its_uses() {
             + if value.contains("range") { "locals {\n  range = var.x\n}\n" } else { "" };
         let intake = take(&format!("```\n{locals}output \"a\" {{\n  value = {value}\n}}\n```"));
         assert_eq!(file(&intake, "made_up.auto.tfvars").lines().nth(1), Some(&*format!("x = {expected}")), "{value}");
+    }
+}
+
+#[test]
+fn a_declared_type_and_a_quoted_value_come_before_a_guess() {
+    let config = "```\nvariable \"x\" { type = object({ name = optional(string), size = optional(number) }) }\n\
+                  output \"a\" { value = length(var.x.name) }\n```\n";
+    assert!(file(&take(config), "made_up.auto.tfvars").ends_with("x = { name = \"example\" }\n"));
+    let error = "```\nError: Bad\n\n  on main.tf line 2:\n    ├────\n    │ var.x.name is null\n\nIt is null.\n```";
+    assert!(file(&take(&format!("{config}{error}")), "made_up.auto.tfvars").ends_with("x = { name = null }\n"));
+}
+
+#[test]
+fn a_console_transcript_needs_no_configuration() {
+    let expected = r#"command "reported" { args = ["console"] stdin = "max(1, 2)\n" }"#;
+    assert_eq!(steps("```\n$ terraform console\n> max(1, 2)\n3\n> exit\n```"), expected);
+}
+
+#[test]
+fn a_report_that_stops_anywhere_is_still_read() {
+    let report = include_str!("../../tests/cli/triage/reports/cloud-holes.md");
+    for (end, _) in report.char_indices().skip(420).step_by(53) {
+        let unrun = take(&report[..end]);
+        assert_eq!(unrun.refusal, None, "{}", &report[..end]);
     }
 }
 

@@ -47,6 +47,8 @@ pub struct Case {
     pub stand_ins: Vec<ProviderAddress>,
     /// Some provider runs for real, or has its real schema.
     pub has_real_schema: bool,
+    /// The providers whose schemas are inferred.
+    pub inferred: Vec<ProviderAddress>,
     pub guesses: BTreeMap<Symbol, Guess>,
     pub notes: Notes,
 }
@@ -96,8 +98,7 @@ impl Case {
             inference.add(configuration, choices);
         }
         inference.add_state(self.state.as_deref().unwrap_or_default());
-        let behaviour =
-            Behaviour { plan: &intake.plan, symptom: intake.symptom.as_ref(), replaces_all: choices.replaces };
+        let behaviour = Behaviour { plan: &intake.plan, symptom: intake.symptom.as_ref(), choices };
         let is_ours = |it: &ProviderAddress| {
             it.is_built_in() || (it.namespace == "hashicorp" && ["corner", "tfcoremock"].contains(&&*it.name))
         };
@@ -131,11 +132,16 @@ impl Case {
                     self.notes.assume(format!(
                         "a stand-in answered for `{address}`, by a schema inferred from the configuration"
                     ));
+                    self.inferred.push(address.clone());
                     self.providers.push(declaration::inferred(address, used, &behaviour));
                 }
             }
             self.stand_ins.push(address.clone());
             self.guesses.extend(inference.guessed(address).map(|symbol| (symbol.clone(), Guess::Computed)));
+        }
+        if choices.marks_sensitive {
+            self.notes
+                .assume("what a stand-in computes was taken to be sensitive, since nothing else in the report is");
         }
         if self.may_update_a_stand_in() {
             self.notes.assume(match choices.replaces {

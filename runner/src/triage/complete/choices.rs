@@ -13,6 +13,8 @@ pub struct Choices {
     pub fillers: BTreeMap<Symbol, Filler>,
     /// Any change to an object of a stand-in replaces it.
     pub replaces: bool,
+    /// What an inferred schema computes is sensitive, but for ids.
+    pub marks_sensitive: bool,
     /// Every schema is inferred, even where the real one is at hand.
     pub infers: bool,
 }

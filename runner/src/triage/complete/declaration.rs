@@ -7,6 +7,7 @@ use tfcorner_model::providers::ProviderAddress;
 use tfcorner_proto::value::Value;
 use tfcorner_provider::declared::dump;
 
+use super::choices::Choices;
 use super::inferred::{Body, InferredProvider, InferredType, type_of};
 use crate::triage::configuration::MADE_UP_MARK;
 use crate::triage::intake::PastedChange;
@@ -32,7 +33,7 @@ const SENSITIVE: [(&str, &[&str]); 8] = [
 pub struct Behaviour<'a> {
     pub plan: &'a [PastedChange],
     pub symptom: Option<&'a Symptom>,
-    pub replaces_all: bool,
+    pub choices: &'a Choices,
 }
 
 impl Behaviour<'_> {
@@ -46,7 +47,7 @@ impl Behaviour<'_> {
         let is_destroyed = self.symptom.is_some_and(|symptom| symptom.destroyed_in_cycle().iter().any(is_of_type));
         let forcing: BTreeSet<_> = self.changes_of(type_name).flat_map(|change| &change.forcing).collect();
         let is_replacing = type_name.split('_').next().is_some_and(|name| REPLACING.contains(&name));
-        self.replaces_all
+        self.choices.replaces
             || is_replacing
             || forcing.contains(&member.to_owned())
             || (is_destroyed && forcing.is_empty())
@@ -55,6 +56,7 @@ impl Behaviour<'_> {
     fn is_sensitive(&self, type_name: &str, name: &str, is_written: bool) -> bool {
         // A written attribute may be shown as sensitive only because its value is.
         SENSITIVE.iter().any(|(known, names)| *known == type_name && names.contains(&name))
+            || (!is_written && self.choices.marks_sensitive && name != "id")
             || (!is_written && self.changes_of(type_name).any(|change| change.sensitive.contains(name)))
     }
 

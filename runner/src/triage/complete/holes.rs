@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tfcorner_hcl::syntax::{Block, Expr};
 use tfcorner_model::role::Role;
 use tfcorner_model::tree;
-use tfcorner_proto::value::Value;
+use tfcorner_proto::value::{Path, Value};
 
 use super::choices::{Choices, Guess};
-use crate::triage::configuration::{Configuration, MADE_UP_FILE, MADE_UP_MARK};
+use crate::triage::configuration::{Configuration, MADE_UP_FILE, MADE_UP_MARK, blocks_of};
 use crate::triage::notes::{Notes, Omission};
 use crate::triage::symptom::{Quoted, Symptom};
 use crate::triage::uses::{Shape, Symbol, Uses};
@@ -27,17 +26,24 @@ impl Inventor<'_> {
     /// The value that a quoted diagnostic shows for it, or else one that fits its uses.
     pub fn value(&mut self, symbol: &Symbol, shape: &Shape) -> String {
         let place = if symbol.dir.is_empty() { String::new() } else { format!(" in `{}`", symbol.dir) };
-        let mut shown = self.symptom.iter().flat_map(|it| it.diagnostics()).flat_map(|it| &it.values);
-        let is_constant = |text: &str| {
-            matches!(Expr::parse(text), Some(Expr::Null | Expr::Bool(_) | Expr::Number(_) | Expr::String(_)))
-        };
-        if let Some((_, value)) = shown.find(|(name, value)| *name == symbol.name && is_constant(value)) {
-            self.notes.assume(format!("`{}`{place} is {value}, as the quoted error shows", symbol.name));
-            return value.clone();
+        let mut value = shape.value(symbol.name.rsplit('.').next().unwrap_or_default(), self.choices.filler(symbol));
+        let mut is_shown = false;
+        for (reference, shown) in self.symptom.iter().flat_map(|it| it.diagnostics()).flat_map(|it| &it.values) {
+            let path =
+                reference.strip_prefix(&symbol.name).filter(|rest| rest.is_empty() || rest.starts_with(['.', '[']));
+            let path = path.and_then(|rest| {
+                if rest.is_empty() { Some(Path::default()) } else { rest.trim_start_matches('.').parse().ok() }
+            });
+            if let Some((part, shown)) = path.and_then(|path| value.at_mut(&path)).zip(shown_value(shown)) {
+                (*part, is_shown) = (shown, true);
+            }
         }
-        let value = shape.value(symbol.name.rsplit('.').next().unwrap_or_default(), self.choices.filler(symbol));
-        self.notes.assume(format!("made up: `{}`{place} = {value}", symbol.name));
-        self.guesses.insert(symbol.clone(), Guess::Input);
+        if is_shown {
+            self.notes.assume(format!("made up from the quoted error: `{}`{place} = {value}", symbol.name));
+        } else {
+            self.notes.assume(format!("made up: `{}`{place} = {value}", symbol.name));
+            self.guesses.insert(symbol.clone(), Guess::Input);
+        }
         value.to_string()
     }
 
@@ -54,7 +60,7 @@ impl Inventor<'_> {
     pub fn fill(&mut self, configuration: &mut Configuration) {
         // A missing module is declared first, and what is asked of its outputs is known only then.
         for _ in 0..2 {
-            let uses = Uses::of(configuration);
+            let (uses, passed) = (Uses::of(configuration), passed_variables(configuration));
             let unparsed: BTreeSet<_> =
                 configuration.unparsed().into_iter().map(|it| tree::parent(it).to_owned()).collect();
             let modules: BTreeSet<_> = configuration.files.keys().map(|it| tree::parent(it).to_owned()).collect();
@@ -62,14 +68,14 @@ impl Inventor<'_> {
                 uses.undefined().filter(|(it, _)| modules.contains(&it.dir) && !unparsed.contains(&it.dir))
             {
                 if !self.is_reported_missing(symbol) {
-                    self.define(configuration, symbol, shape);
+                    self.define(configuration, symbol, shape, passed.contains(symbol));
                 }
             }
         }
         self.files(configuration);
     }
 
-    fn define(&mut self, configuration: &mut Configuration, symbol: &Symbol, shape: &Shape) {
+    fn define(&mut self, configuration: &mut Configuration, symbol: &Symbol, shape: &Shape, is_passed: bool) {
         let repetition = match shape {
             Shape::List(length, _) => format!("\n  count = {length}\n"),
             Shape::Map(..) | Shape::Collection(_) => {
@@ -80,7 +86,7 @@ impl Inventor<'_> {
             _ => String::new(),
         };
         let text = match symbol.name.split('.').collect::<Vec<_>>()[..] {
-            ["var", name] if symbol.dir == configuration.root || is_passed(configuration, symbol) => {
+            ["var", name] if symbol.dir == configuration.root || is_passed => {
                 let is_own = |path: &String| tree::parent(path) == symbol.dir && !path.ends_with(MADE_UP_FILE);
                 if configuration.files.keys().any(is_own) {
                     self.notes.assume(format!("made up: the declaration of `var.{name}`"));
@@ -140,14 +146,26 @@ impl Inventor<'_> {
     }
 }
 
-/// Whether a call gives this variable of a module its value.
-fn is_passed(configuration: &Configuration, variable: &Symbol) -> bool {
-    configuration.parsed().iter().any(|file| {
-        let is_its_call = |call: &&Block| {
-            let source = call.value("source").and_then(Value::as_str);
-            source.and_then(|source| tree::resolve(file.dir(), source)).as_ref() == Some(&variable.dir)
-        };
-        let mut calls = file.body.children("module").filter(is_its_call);
-        calls.any(|call| call.attributes.keys().any(|name| format!("var.{name}") == variable.name))
-    })
+/// The value that a diagnostic describes after `is`, if it tells all of it.
+fn shown_value(words: &str) -> Option<Value> {
+    let constant = match words.split(' ').collect::<Vec<_>>()[..] {
+        ["empty", "tuple" | "list" | "set", ..] => "[]",
+        ["empty", "map", ..] | ["object", "with", "no", "attributes"] => "{}",
+        _ => words,
+    };
+    blocks_of("", &format!("x = {constant}\n"))?.value("x").filter(|value| value.is_wholly_known()).cloned()
+}
+
+/// The variables of modules to which a call gives a value.
+fn passed_variables(configuration: &Configuration) -> BTreeSet<Symbol> {
+    let mut passed = BTreeSet::new();
+    for file in configuration.parsed() {
+        for call in file.body.children("module") {
+            let Some(dir) = call.value("source").and_then(|source| tree::resolve(file.dir(), source.as_str()?)) else {
+                continue;
+            };
+            passed.extend(call.attributes.keys().map(|name| Symbol::new(&dir, format!("var.{name}"))));
+        }
+    }
+    passed
 }

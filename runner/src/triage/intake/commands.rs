@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use regex::regex;
+use tfcorner_hcl::syntax::Expr;
 use tfcorner_model::engine::{Product, Release};
 
 use super::releases;
@@ -111,7 +112,28 @@ pub fn instructions(report: &Report) -> Vec<Instruction> {
     let mut found = sources.iter().map(|wanted| read(report.lines.iter().filter(|line| wanted(line)), report));
     let steps = found.next().unwrap_or_default();
     let has_command = steps.iter().any(|it| matches!(it, Instruction::Run(_)));
-    if has_command { steps } else { found.find(|all| all.iter().any(does_work)).unwrap_or(steps) }
+    let mut all = if has_command { steps } else { found.find(|all| all.iter().any(does_work)).unwrap_or(steps) };
+    let opens_console =
+        |it: &Instruction| matches!(it, Instruction::Run(it) if it.subcommand == "console" && it.stdin.is_empty());
+    let typed = typed_in_console(report);
+    match all.iter().position(opens_console) {
+        Some(at) if !typed.is_empty() => drop(all.splice(at.., typed)),
+        None if !all.iter().any(does_work) => all.extend(typed),
+        Some(_) | None => {}
+    }
+    all
+}
+
+/// A command for each expression that a transcript of `console` shows, since a piped one answers only the last.
+fn typed_in_console(report: &Report) -> Vec<Instruction> {
+    const MOST_EXPRESSIONS: usize = 8;
+    let lines = report.lines.iter().filter(|line| line.form == LineForm::Code && line.section != Section::Aside);
+    let command = |line: &Line| {
+        let typed =
+            line.text.strip_prefix("> ").filter(|typed| !matches!(Expr::parse(typed), None | Some(Expr::Name(_))))?;
+        Some(Instruction::Run(Command { line: line.number, stdin: format!("{typed}\n"), ..Command::named("console") }))
+    };
+    lines.filter_map(command).take(MOST_EXPRESSIONS).collect()
 }
 
 /// What `TF_VAR_` sets anywhere but in an aside.
@@ -129,11 +151,6 @@ fn read<'a>(lines: impl Iterator<Item = &'a Line>, report: &Report) -> Vec<Instr
     for line in lines.filter(|line| line.form != LineForm::Heading) {
         if found.len() >= MOST_INSTRUCTIONS {
             break;
-        } else if let (Some(Instruction::Run(last)), Some(typed)) = (found.last_mut(), line.text.strip_prefix("> "))
-            && last.subcommand == "console"
-        {
-            last.stdin.extend([typed, "\n"]);
-            continue;
         }
         let is_step = line.section == Section::Steps && line.form == LineForm::Prose;
         let switch = regex!(r"(?i)\b(?:upgrad|downgrad|switch|install|us(?:e|ing)\b|with\b)").is_match(&line.text);

@@ -80,6 +80,10 @@ impl Reading {
                 }
             }
         }
+        if reading.steps.is_empty() {
+            reading.notes.assume("no command of the report can be run here, so an apply was run");
+            reading.steps.push(Step::new(0, Action::Apply(Default::default())));
+        }
         reading.configurations.truncate(reading.steps.last().map_or(1, |last| last.configuration + 1));
         reading
     }
@@ -143,11 +147,11 @@ impl Reading {
         if let Some(own) = self.steps.first() {
             (first.variables, first.var_files) = (own.variables.clone(), own.var_files.clone());
         }
-        for step in &mut self.steps {
-            step.configuration += 1;
+        if prior != self.configurations[0] {
+            self.steps.iter_mut().for_each(|step| step.configuration += 1);
+            self.configurations.insert(0, prior);
         }
         self.steps.insert(0, first);
-        self.configurations.insert(0, prior);
         self.notes.assume(assumption);
         self
     }

@@ -39,9 +39,9 @@ pub fn readings(evidence: &Evidence) -> Vec<Reading> {
     for (configurations, assumption) in &unlikely {
         all.extend(
             evidence
-                .as_told(configurations, None)
+                .as_told(configurations, assumption.as_deref())
                 .into_iter()
-                .map(|it| it.speculative(assumption.clone().unwrap_or_default())),
+                .map(|it| Reading { is_speculative: true, ..it }),
         );
     }
     let first = &likely[0].0;
@@ -55,7 +55,7 @@ pub fn readings(evidence: &Evidence) -> Vec<Reading> {
         let identity = format!("{:?}", (&reading.configurations, &reading.steps, &reading.state));
         let is_new = !seen.contains(&identity);
         seen.push(identity);
-        is_new && (seen.len() == 1 || !reading.steps.is_empty())
+        is_new
     });
     all.truncate(MOST_READINGS);
     all
@@ -172,7 +172,8 @@ impl Evidence<'_> {
         }
         let needs_state = plain.steps.first().is_some_and(|step| {
             ["destroy", "state", "taint", "output", "show", "refresh"].contains(&step.action.subcommand())
-        }) || regex!(r"Refreshing state\.\.\.").is_match(self.prose);
+        }) || (self.prose.contains("Refreshing state...")
+            && !self.prose.contains("Preparing import"));
         let applied =
             plain.clone().after(configurations[0].clone(), "the configuration had been applied before the steps");
         all.extend(needs_state.then(|| applied.clone()));

@@ -11,7 +11,7 @@ use super::pasted_plan::{self, PastedChange};
 use super::reading::{self, Reading, Setting};
 use super::readings::{Evidence, readings};
 use super::snippets::{LineForm, Report, Section, header};
-use super::versions::versions;
+use super::versions::{Version, versions};
 use super::{commands, diffs, releases};
 use crate::triage::configuration::Configuration;
 use crate::triage::notes::Notes;
@@ -32,6 +32,8 @@ pub struct Intake {
     pub symptom: Option<Symptom>,
     /// The report says that the symptom comes and goes.
     pub is_intermittent: bool,
+    /// The report says that it leaves out parts of the configuration.
+    pub is_partial: bool,
     /// The title, and what is told outside the asides.
     pub told: String,
     pub plan: Vec<PastedChange>,
@@ -55,7 +57,8 @@ impl Intake {
         let mut notes = Notes::default();
         let pieces = pieces(&report, &mut notes)?;
         let title = report.title.clone().unwrap_or_default();
-        let actual = report.text(|section| section == Section::Output);
+        // What is said to have happened comes before logs, which may hold errors that the reporter does not mean.
+        let actual = report.text_under("actual") + &report.text(|section| section == Section::Output);
         let told = format!("{title}\n{}", report.text(|section| section != Section::Aside));
         let prose = report.lines.iter().filter(|line| line.form == LineForm::Prose || line.section == Section::Output);
         let prose: String =
@@ -72,7 +75,10 @@ impl Intake {
         for other in states.iter().filter(|other| state.is_none_or(|state| state.snippet.line != other.snippet.line)) {
             notes.leave_out(other.snippet.line, "a state");
         }
-        let versions = versions(&pieces, &var_files.collect(), &mut notes);
+        let mut versions = versions(&pieces, &var_files.collect(), &mut notes);
+        if versions.is_empty() && commands.iter().any(|command| !command.stdin.is_empty()) {
+            versions.push(Version::empty());
+        }
         let releases = releases::reported(&report);
         let of_last_command = commands.last().and_then(|last| {
             last.release.as_ref().or_else(|| releases.iter().find(|release| Some(release.product) == last.product))
@@ -95,6 +101,10 @@ impl Intake {
         );
         Ok(Self {
             release: of_last_command.or(releases.first()).cloned(),
+            is_partial: regex!(
+                r"(?im)not (?:shown|included)|omit|snippet|excerpt|(?:an)?other files?|relevant part|^\W*\.\.\."
+            )
+            .is_match(&told),
             is_on_windows: told.contains("on windows_"),
             providers: releases::providers(&report),
             is_intermittent: comes_and_goes.is_match(&title) || comes_and_goes.is_match(&prose),
@@ -116,7 +126,12 @@ fn pieces(report: &Report, notes: &mut Notes) -> Result<Vec<Piece>, String> {
         snippets.extend(diffs::versions_in(snippet, recent).unwrap_or_else(|| vec![snippet.clone()]));
     }
     for snippet in snippets {
-        let line = snippet.line;
+        // The release, the commands and the symptom are read from the report's lines, and so are not left out.
+        let has_symptom =
+            snippet.section != Section::Aside && regex!("Error: |panic: | CRASH !").is_match(&snippet.text);
+        let has_commands =
+            snippet.section == Section::Steps && regex!(r"\b(?:terraform|tofu) [a-z]").is_match(&snippet.text);
+        let (line, is_read) = (snippet.line, snippet.section == Section::Version || has_symptom || has_commands);
         match Piece::of(snippet) {
             Ok(_) if pieces.len() >= MOST_PIECES => {
                 return Err(format!("it has more than the limit of {MOST_PIECES} pieces of code; cut it down"));
@@ -125,6 +140,7 @@ fn pieces(report: &Report, notes: &mut Notes) -> Result<Vec<Piece>, String> {
                 let values = piece.split_values();
                 pieces.extend([piece].into_iter().chain(values));
             }
+            Err(_) if is_read => {}
             Err(what) => notes.leave_out(line, what),
         }
     }

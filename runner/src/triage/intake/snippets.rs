@@ -94,6 +94,14 @@ impl Report {
         lines.flat_map(|line| [line, "\n"]).collect()
     }
 
+    /// The text under the headings that have this word, which is in lower case.
+    pub fn text_under(&self, word: &str) -> String {
+        let parts = self.lines.chunk_by(|_, next| next.form != LineForm::Heading);
+        let wanted =
+            parts.filter(|part| part[0].form == LineForm::Heading && part[0].text.to_lowercase().contains(word));
+        wanted.flat_map(|part| &part[1..]).flat_map(|line| [&line.text, "\n"]).collect()
+    }
+
     pub fn read(text: &str) -> Self {
         // Markdown takes a fence that follows one of these tags closely for more HTML.
         let tag = regex!(

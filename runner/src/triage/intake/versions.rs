@@ -32,6 +32,15 @@ pub struct Version {
     pub follows: bool,
 }
 
+impl Version {
+    /// For a report that needs no configuration, such as one about an expression in `console`.
+    pub fn empty() -> Self {
+        let files = [("main.tf".to_owned(), "# The report has no configuration.\n".to_owned())].into();
+        let likely = Configuration { files, root: String::new() };
+        Self { line: 0, other: likely.clone(), likely, works: false, is_earlier: false, follows: false }
+    }
+}
+
 struct Placed<'a> {
     piece: &'a Piece,
     path: String,

@@ -5,6 +5,7 @@ use tfcorner_model::diagnostic::Diagnostic;
 
 use super::attempt::Attempt;
 use crate::triage::complete::Guess;
+use crate::triage::configuration::MADE_UP_FILE;
 use crate::triage::steps::Action;
 use crate::triage::symptom::Sighting;
 use crate::triage::uses::Symbol;
@@ -13,10 +14,23 @@ use crate::triage::uses::Symbol;
 pub enum Doubt {
     /// The error is in a file that was made up.
     MadeUpFile,
+    /// The error says that something is missing, from a configuration of which parts are.
+    Partial,
     /// It may be due to these made-up values.
     Values(Vec<Symbol>),
     /// It also shows with the configuration at this line, which the reporter says works.
     Control(usize),
+}
+
+/// `is_partial` is whether the reporter says that parts of the configuration are left out.
+pub fn of_missing_parts(attempt: &Attempt, step: usize, error: &Diagnostic, is_partial: bool) -> Option<Doubt> {
+    let says_missing = error.summary.starts_with("Reference to undeclared") || error.detail.contains("no file exists");
+    let had_holes = attempt.configuration(step).files.keys().any(|path| path.ends_with(MADE_UP_FILE));
+    if says_missing && (is_partial || had_holes) {
+        Some(Doubt::Partial)
+    } else {
+        Attempt::is_in_made_up_file(error).then_some(Doubt::MadeUpFile)
+    }
 }
 
 /// Whether this is how an engine refuses what it does not know.

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use regex::regex;
 use tfcorner_model::engine::Release;
 
 use super::attempt::{Attempt, Runs};
-use super::doubt::{Doubt, is_about_marks, lacks_a_feature};
+use super::doubt::{Doubt, is_about_marks, lacks_a_feature, of_missing_parts};
 use crate::exit::{Exit, Fatal};
 use crate::triage::complete::{Case, Choices, Context};
 use crate::triage::symptom::{Sighting, Symptom};
@@ -170,6 +171,11 @@ impl<'a, 'r> Explorer<'a, 'r> {
                     Filler::Off,
                 ));
             }
+            let needs_a_mark = self.symptom().is_some_and(|it| regex!("(?i)sensitive|is marked").is_match(&it.text()));
+            let mut texts = attempt.case.configurations.iter().flat_map(|it| it.files.values());
+            if needs_a_mark && !texts.any(|text| regex!(r"\bsensitive *(?:= *true|\()|\bephemeral\b").is_match(text)) {
+                all.push(Choices { marks_sensitive: true, ..attempt.choices.clone() });
+            }
             if attempt.case.may_update_a_stand_in() {
                 all.push(Choices { replaces: true, ..attempt.choices.clone() });
             }
@@ -207,7 +213,7 @@ impl<'a, 'r> Explorer<'a, 'r> {
             return Ok(None);
         }
         let suspects: Vec<_> = attempt.suspects(*step, &diagnostics[0]).into_iter().map(|(symbol, _)| symbol).collect();
-        let mut doubt = Attempt::is_in_made_up_file(&diagnostics[0]).then_some(Doubt::MadeUpFile);
+        let mut doubt = of_missing_parts(attempt, *step, &diagnostics[0], self.context.intake.is_partial);
         for filler in Filler::ALL.into_iter().filter(|filler| *filler != Filler::Off) {
             if doubt.is_none()
                 && self.vary(attempt, attempt.choices.filling(&suspects, filler))?.is_some_and(|it| it.passes(*step))

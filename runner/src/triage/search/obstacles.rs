@@ -27,6 +27,10 @@ pub fn of_doubt(doubt: &Doubt) -> Obstacle {
             "the reported error shows, but in a file that was made up".to_owned(),
             "ask the reporter for the rest of the configuration".to_owned(),
         ),
+        Doubt::Partial => (
+            "the reported error shows, but it says that something is missing, and the report has only a part of the configuration".to_owned(),
+            "ask the reporter for the rest of the configuration".to_owned(),
+        ),
         Doubt::Values(symbols) => (
             format!("the reported error shows, but the made-up value of {} may be its cause", listed(symbols)),
             format!("ask the reporter for the value of {}", listed(symbols)),
@@ -105,6 +109,14 @@ pub fn to_showing(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
             "run the engine itself against that backend",
         );
     }
+    if let Some(provider) =
+        case.inferred.iter().find(|it| text.contains(&format!("{}_", it.name))).filter(|_| rests_on_a_schema(symptom))
+    {
+        return obstacle(
+            format!("the reported error rests on the real schema of `{provider}`, which could not be had"),
+            format!("make a stand-in with `tfcorner schema {provider}` and name it in scenario.hcl, {THEN_COMPARE}"),
+        );
+    }
     let provider = case
         .stand_ins
         .iter()
@@ -119,6 +131,21 @@ pub fn to_showing(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
             "give that provider a `version` in scenario.hcl in place of its stand-in, and the `env` that it needs, {THEN_COMPARE}"
         ),
     )
+}
+
+/// Whether the engine raises the error by holding a block or a reference against a provider's schema. One that was
+/// inferred from the configuration agrees with it.
+fn rests_on_a_schema(symptom: &Symptom) -> bool {
+    let of_block = regex!(
+        r"^(?:Unsupported (?:argument|block type)|Missing required argument|Invalid (?:resource type|data source)|Incorrect attribute value type|(?:Too many|Insufficient) \w+ blocks)"
+    );
+    let of_reference =
+        regex!(r"no argument, nested block, or exported attribute|Block type .* is represented by|Elements of a set");
+    symptom.diagnostics().first().is_some_and(|first| {
+        let is_in_resource =
+            first.block.as_ref().is_none_or(|it| regex!("^(?:resource|data|ephemeral|provider) ").is_match(it));
+        (of_block.is_match(&first.summary) && is_in_resource) || of_reference.is_match(&first.detail)
+    })
 }
 
 fn comes_from_a_provider(symptom: &Symptom) -> bool {

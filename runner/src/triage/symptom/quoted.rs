@@ -13,6 +13,8 @@ pub struct Quoted {
     /// The object named after `with`.
     pub address: Option<String>,
     pub file: Option<String>,
+    /// The header of the block that it is in.
+    pub block: Option<String>,
     /// The first line of configuration that it shows.
     pub code: Option<String>,
     /// The references whose values it shows, each with what follows `is`.
@@ -22,7 +24,16 @@ pub struct Quoted {
 impl Quoted {
     pub fn new(severity: Severity, summary: &str) -> Self {
         let summary = summary.trim().to_owned();
-        Self { severity, summary, detail: String::new(), address: None, file: None, code: None, values: Vec::new() }
+        Self {
+            severity,
+            summary,
+            detail: String::new(),
+            address: None,
+            file: None,
+            block: None,
+            code: None,
+            values: Vec::new(),
+        }
     }
 }
 
@@ -77,7 +88,7 @@ pub fn diagnostics(text: &str) -> Vec<Quoted> {
 
 fn read_body(quoted: &mut Quoted, lines: &[&str], is_boxed: bool) {
     let place = regex!(
-        r"^(?:with (?<address>\S.*),|on (?<file>\S+) line \d+.*|\d+:(?<code>.*)|├─.*|[-+]{5,}|\(source code not available\))$"
+        r"^(?:with (?<address>\S.*),|on (?<file>\S+) line \d+(?:, in (?<block>[^:]*))?.*|\d+:(?<code>.*)|├─.*|[-+]{5,}|\(source code not available\))$"
     );
     let value = regex!(r"^(?:while calling .*|(?<name>[\w.\[\]\x22*-]+) (?:is|has|will be|as) (?<value>.+))$");
     let ends = |line: &&&str| {
@@ -103,6 +114,7 @@ fn read_body(quoted: &mut Quoted, lines: &[&str], is_boxed: bool) {
             let part = |name| it.name(name).map(|part| part.as_str().trim().to_owned());
             quoted.address = quoted.address.take().or(part("address"));
             quoted.file = quoted.file.take().or(part("file"));
+            quoted.block = quoted.block.take().or(part("block"));
             quoted.code = quoted.code.take().or(part("code"));
             shows_values = line.starts_with(['├', '-', '+']);
             is_engines = true;

@@ -30,7 +30,8 @@ impl Symptom {
             } else if regex!(r"(?i)warn|deprecat").is_match(title) || says(regex!(r"\bwarn(?:s|ings?)\b")) {
                 of_severity(told, Severity::Warning)
             } else {
-                errors(title)
+                let cycle = || Self::Diagnostics(vec![Quoted::new(Severity::Error, "Cycle")]);
+                errors(title).or_else(|| regex!(r"(?i)\bcycle\b|cyclic").is_match(title).then(cycle))
             }
         })
     }
@@ -85,7 +86,8 @@ impl Symptom {
     /// All of its words.
     pub fn text(&self) -> String {
         let words = |it: &Quoted| {
-            let parts = [&it.address, &it.file, &it.code].into_iter().flatten().chain([&it.summary, &it.detail]);
+            let parts =
+                [&it.address, &it.file, &it.block, &it.code].into_iter().flatten().chain([&it.summary, &it.detail]);
             parts.flat_map(|part| [part, "\n"]).collect::<String>()
         };
         match self {

@@ -33,6 +33,8 @@ impl Symbol {
 pub struct Uses {
     shapes: BTreeMap<Symbol, Shape>,
     defined: BTreeSet<Symbol>,
+    /// The type constraint of each variable that has one.
+    types: BTreeMap<Symbol, Expr>,
     /// What a block asks of its own object through `self`.
     pub own: BTreeMap<Symbol, Shape>,
     /// The files that are read, by path, each with what reads it.
@@ -58,12 +60,12 @@ impl Uses {
         for file in files.iter().filter(|file| file.is_module()) {
             uses.define(file);
         }
-        for _ in 0..ROUNDS {
+        for round in 0..ROUNDS {
             let before = uses.shapes.clone();
             for file in &files {
                 uses.read(file, &configuration.root);
             }
-            if uses.shapes == before {
+            if uses.shapes == before && round > 0 {
                 break;
             }
         }
@@ -75,7 +77,7 @@ impl Uses {
     }
 
     pub fn shape(&self, symbol: &Symbol) -> Shape {
-        self.shapes.get(symbol).cloned().unwrap_or_default()
+        self.shapes.get(symbol).unwrap_or(&Shape::Any).of_type(self.types.get(symbol).unwrap_or(&Expr::Null))
     }
 
     /// What is referred to, or passed to a module, and defined nowhere.
@@ -145,8 +147,7 @@ impl Uses {
         match (block.kind.as_str(), called) {
             ("output", _) => [("value".to_owned(), self.shape(owner))].into(),
             ("variable", _) => {
-                let ty = block.attributes.get("type").map(|ty| Shape::of_type(&expression(ty))).unwrap_or_default();
-                self.shapes.insert(owner.clone(), ty.merged(self.shape(owner)));
+                self.types.extend(block.attributes.get("type").map(|ty| (owner.clone(), expression(ty))));
                 BTreeMap::new()
             }
             ("module", Some(dir)) => {
@@ -167,7 +168,8 @@ impl Uses {
                         .entry(variable.clone())
                         .or_default()
                         .extend(sources.into_iter().map(|it| Symbol::new(&owner.dir, it)));
-                    asked.insert(name.clone(), self.shapes.entry(variable).or_default().clone());
+                    asked.insert(name.clone(), self.shape(&variable));
+                    self.shapes.entry(variable).or_default();
                 }
                 asked
             }

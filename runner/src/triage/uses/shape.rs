@@ -60,34 +60,45 @@ impl Shape {
         Self::Object([(name.to_owned(), shape)].into())
     }
 
-    /// The shape of a type constraint. An optional attribute is left out.
-    pub fn of_type(ty: &Expr) -> Self {
-        match ty {
-            Expr::Name(name) | Expr::String(name) => match name.as_str() {
-                "string" => Self::String,
-                "number" => Self::Number,
-                "bool" => Self::Bool,
-                "list" => Self::list(Self::Any),
-                "map" => Self::map(Self::Any),
-                _ => Self::Any,
-            },
-            Expr::Call(name, arguments) => match (name.as_str(), &arguments[..]) {
-                ("list" | "set", [element]) => Self::list(Self::of_type(element)),
-                ("map", [element]) => Self::map(Self::of_type(element)),
-                ("tuple", [Expr::Tuple(all)]) => {
-                    Self::List(all.len(), Box::new(all.first().map(Self::of_type).unwrap_or_default()))
-                }
-                ("object", [Expr::Object(all)]) => Self::Object(
-                    (all.iter())
-                        .filter(|(_, ty)| !matches!(ty, Expr::Call(name, _) if name == "optional"))
-                        .filter_map(|(key, ty)| {
-                            if let Expr::String(key) = key { Some((key.clone(), Self::of_type(ty))) } else { None }
-                        })
-                        .collect(),
-                ),
-                _ => Self::Any,
-            },
-            _ => Self::Any,
+    /// What fits a type constraint, and `self` as far as the type allows. An optional attribute is there only if it
+    /// is asked for.
+    #[must_use]
+    pub fn of_type(&self, ty: &Expr) -> Self {
+        let (name, arguments) = match ty {
+            Expr::Name(name) | Expr::String(name) => (name.as_str(), &[][..]),
+            Expr::Call(name, arguments) => (name.as_str(), &arguments[..]),
+            _ => return self.clone(),
+        };
+        let element = || Box::new(arguments.first().map_or_else(|| self.element(), |ty| self.element().of_type(ty)));
+        let least = if let Self::List(length, _) = self { *length } else { 1 };
+        match (name, arguments, self) {
+            ("string", ..) => Self::String.merged(self.clone()),
+            ("number", ..) => Self::Number.merged(self.clone()),
+            ("bool", ..) => Self::Bool,
+            ("optional", [ty, ..], _) => self.of_type(ty),
+            ("list" | "set", ..) => Self::List(least, element()),
+            ("tuple", [Expr::Tuple(all)], _) => {
+                Self::List(all.len(), Box::new(all.first().map(|ty| Self::Any.of_type(ty)).unwrap_or_default()))
+            }
+            ("map", _, Self::Object(named)) => {
+                let asked = named.values().cloned().fold(Self::Any, Self::merged);
+                Self::Map(
+                    named.keys().cloned().collect(),
+                    Box::new(arguments.first().map_or(Self::Any, |ty| asked.of_type(ty))),
+                )
+            }
+            ("map", _, Self::Map(keys, _)) => Self::Map(keys.clone(), element()),
+            ("map", ..) => Self::Map(BTreeSet::new(), element()),
+            ("object", [Expr::Object(all)], _) => {
+                let asked = self.attributes(false);
+                let attribute = |(key, ty): &(Expr, Expr)| match (key, ty) {
+                    (Expr::String(key), Expr::Call(name, _)) if name == "optional" && !asked.contains_key(key) => None,
+                    (Expr::String(key), ty) => Some((key.clone(), asked.get(key).unwrap_or(&Self::Any).of_type(ty))),
+                    _ => None,
+                };
+                Self::Object(all.iter().filter_map(attribute).collect())
+            }
+            _ => self.clone(),
         }
     }
 

@@ -72,6 +72,25 @@ fn an_error_that_our_own_values_cause_is_no_reproduction() {
 }
 
 #[test]
+fn a_part_that_the_reporter_left_out_is_not_their_bug() {
+    let text = "The bucket is in another file.\n```\noutput \"a\" { value = cloud_bucket.logs.id }\n```\n```\n\
+                Error: Reference to undeclared resource\n\n\
+                A managed resource \"cloud_bucket\" \"logs\" has not been declared in the root module.\n```";
+    triage(text, &[TERRAFORM], &[], "blocked").1.says("only a part of the configuration");
+}
+
+#[test]
+fn what_only_a_real_schema_could_tell_is_tried_or_named() {
+    let config = "```\nresource \"cloud_disk\" \"a\" {}\noutput \"a\" { value = cloud_disk.a.key }\n```\n";
+    let sensitive = format!("{config}`Error: Output refers to sensitive values`");
+    triage(&sensitive, &[TERRAFORM], &[], "reproduced").1.says("was taken to be sensitive");
+    let required = format!(
+        "{config}```\nError: Missing required argument\n\n  on main.tf line 1, in resource \"cloud_disk\" \"a\":\n```"
+    );
+    triage(&required, &[TERRAFORM], &[], "blocked").1.says("tfcorner schema hashicorp/cloud");
+}
+
+#[test]
 fn the_same_summary_for_another_cause_is_different() {
     let text = "Terraform v1.15.5\n```hcl\noutput \"a\" { value = tonumber(\"x\") }\n```\n```\nError: Invalid function argument\n\n\
                 Invalid value for \"list\" parameter: argument must not be null.\n```\n";
