@@ -75,7 +75,7 @@ impl<'a> Bisection<'a> {
                 None if comparison.unjudged.iter().any(|(other, _)| other == release) => Probe::Unjudged,
                 None => Probe::Untried,
             };
-            let series = Series { releases: releases, probes: releases.iter().map(probe).collect() };
+            let series = Series { releases, probes: releases.iter().map(probe).collect() };
             let next: Vec<_> = series.next().union(&std::mem::take(&mut wanted)).map(|at| &releases[*at]).collect();
             if !next.is_empty() {
                 self.admit(&next, scenario, sampler);

@@ -1,7 +1,6 @@
 //! Turns the observations of one run into an outcome.
 
 use tfcorner_exec::Case;
-use tfcorner_judge::noise::normalise::unwrapped;
 use tfcorner_judge::noise::{Noise, cycle_members, normalise};
 use tfcorner_judge::secrets::Secrets;
 use tfcorner_judge::step::Judge;
@@ -123,7 +122,7 @@ impl Reader<'_> {
             Severity::Warning => (Topic::Warning, "warning".to_owned()),
         };
         let panic = Panic::recovered(detail);
-        let first_paragraph = unwrapped(detail.split("\n\n").next().unwrap_or_default());
+        let first_paragraph = normalise::first_paragraph(detail);
         let cause = match &panic {
             Some(panic) => panic.identity(),
             None if WITH_OWN_MESSAGE.iter().any(|end| summary.ends_with(end)) => first_paragraph.clone(),

@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use tfcorner_exec::engine::Engine;
 use tfcorner_judge::noise::normalise;
-use tfcorner_judge::noise::normalise::unwrapped;
 use tfcorner_model::diagnostic::{Diagnostic, Phase};
 use tfcorner_model::scenario::{PlanOptions, Scenario, Step, StepKind};
 
@@ -35,9 +34,7 @@ fn marks(scenario: &Scenario, key: &Key, fact: &Fact) -> Vec<Mark> {
 
 /// The first sentence of the detail.
 fn cause(Diagnostic { detail, .. }: &Diagnostic) -> String {
-    let paragraph = detail.split("\n\n").next().unwrap_or_default().split("\ngoroutine").next().unwrap_or_default();
-    let words = unwrapped(paragraph);
-    normalise::without_positions(words.split(". ").next().unwrap_or_default().trim_end_matches('.'))
+    normalise::without_positions(normalise::first_sentence(detail).trim_end_matches('.'))
 }
 
 /// The attribute and the blocks in which a diagnostic's line lies.

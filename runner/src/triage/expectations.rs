@@ -2,7 +2,7 @@
 
 use regex::regex;
 use tfcorner_judge::noise::cycle_members;
-use tfcorner_judge::noise::normalise::unwrapped;
+use tfcorner_judge::noise::normalise::first_sentence;
 use tfcorner_model::diagnostic::{Diagnostic, Severity};
 use tfcorner_model::engine::{Product, Release};
 use tfcorner_model::observation::Observation;
@@ -167,9 +167,9 @@ fn diagnostic_check(severity: Severity, summary: &str, detail: &str) -> String {
         None if steady_part(summary) == summary => Value::from(summary).to_string(),
         None => containing(steady_part(summary)),
     };
-    let words = unwrapped(detail.split("\n\n").next().unwrap_or_default());
-    let sentence = words.split(". ").next().unwrap_or_default().trim_end_matches('.');
-    let detail = if Panic::recovered(detail).is_some() { RECOVERED } else { steady_part(sentence) };
+    let sentence = first_sentence(detail);
+    let detail =
+        if Panic::recovered(detail).is_some() { RECOVERED } else { steady_part(sentence.trim_end_matches('.')) };
     let mut keys = vec![format!("summary = {summary}")];
     keys.extend((!detail.is_empty()).then(|| format!("detail  = {}", containing(detail))));
     block(if severity == Severity::Error { "error" } else { "warning" }, &keys)

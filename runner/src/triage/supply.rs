@@ -6,9 +6,9 @@ use std::convert::Infallible;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use tfcorner_exec::Context;
 use tfcorner_exec::engine::Engine;
 use tfcorner_exec::providers::{provider_binary, schemas_of};
+use tfcorner_exec::{Context, Halt};
 use tfcorner_model::providers::{Origin, ProviderAddress};
 
 use super::complete::Supply;
@@ -43,24 +43,37 @@ impl<'a> Supplier<'a> {
         if address.host.is_some() || address.namespace != "hashicorp" {
             return None;
         }
-        let binary = self.binary(address)?;
+        let (source, binary) = self.binary(address)?;
         let version = version_of(&binary)?;
         if is_self_contained(address) && address.name != "tls" {
-            return Some(Supply::Real(version));
+            return Some(Supply::Real { source, version });
         }
         let schemas = schemas_of(&binary, &self.context.cancellation).ok()?;
         let Ok(kept) = schemas.select(&|name| self.report.contains(name), |schema| Ok::<_, Infallible>(schema.clone()));
         Some(Supply::Schema(version, Arc::new(kept)))
     }
 
-    /// The reported version, else one of the same major version, else any.
-    fn binary(&self, address: &ProviderAddress) -> Option<PathBuf> {
+    /// The reported version, else one of the same major version, else any, from either product's registry. With it
+    /// comes its full address, under which engines of both products then find the one copy.
+    fn binary(&self, address: &ProviderAddress) -> Option<(String, PathBuf)> {
         let reported = self.versions.get(address);
         let same_major = reported.and_then(|version| version.split('.').next()).map(|major| format!("~> {major}.0"));
-        reported.cloned().into_iter().chain(same_major).map(Some).chain([None]).find_map(|version| {
-            let origin = Origin::Published { source: address.to_string(), version };
-            provider_binary(&origin, address, "", self.engine, self.context).ok()
-        })
+        let mut unreachable = Vec::new();
+        for version in reported.cloned().into_iter().chain(same_major).map(Some).chain([None]) {
+            for source in address.in_full() {
+                // Only the last try, which takes any version, is sure to find one that is cached.
+                if version.is_some() && unreachable.contains(&source) {
+                    continue;
+                }
+                let origin = Origin::Published { source: source.clone(), version: version.clone() };
+                match provider_binary(&origin, address, "", self.engine, self.context) {
+                    Ok(binary) => return Some((source, binary)),
+                    Err(Halt::Unjudged(_, why)) if why.contains("could not connect") => unreachable.push(source),
+                    Err(Halt::Unjudged(..) | Halt::Interrupted) => {}
+                }
+            }
+        }
+        None
     }
 }
 

@@ -34,6 +34,17 @@ pub fn unwrapped(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// The first paragraph of a diagnostic's detail, on one line and without any stack trace. Advice comes after it.
+pub fn first_paragraph(detail: &str) -> String {
+    let detail = detail.trim_start().trim_start_matches("(source code not available)").trim_start();
+    unwrapped(detail.split("\n\n").next().unwrap_or_default().split("\ngoroutine").next().unwrap_or_default())
+}
+
+/// The first sentence of that paragraph, with its full stop if it has one.
+pub fn first_sentence(detail: &str) -> String {
+    first_paragraph(detail).split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
+}
+
 /// Like [`text`], and without positions, addresses and counts.
 pub fn without_positions(raw: &str) -> String {
     let shifting = regex!(r"\S+:\d+,[\d,-]+|\S*/tfcorner-\S*|\b(?:0x[0-9a-f]+|\d+)\b");

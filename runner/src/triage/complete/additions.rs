@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use tfcorner_hcl::syntax::{Block, Constant, Expr};
+use regex::regex;
+use tfcorner_hcl::syntax::{Block, Constant, Expr, FunctionCall, parse_file};
 use tfcorner_model::role::Role;
 use tfcorner_proto::value::Value;
 
 use super::inferred::provider_address;
-use crate::triage::configuration::{Configuration, MADE_UP_MARK, address, expression, with_nested};
+use crate::triage::configuration::{Configuration, MADE_UP_MARK, Splice, address, expression, with_nested};
 use crate::triage::notes::Notes;
-use crate::triage::uses::{Symbol, Uses};
+use crate::triage::uses::{Symbol, Uses, reads_a_file};
 
 /// Makes a string of each bare word that stands for a value, as in `vpc_id = xxxxx`.
 pub fn quote_placeholders(configuration: &mut Configuration, symptom: &str, notes: &mut Notes) {
@@ -28,6 +29,46 @@ pub fn quote_placeholders(configuration: &mut Configuration, symptom: &str, note
             {
                 notes.assume(format!("the placeholder `{word}` was made a string"));
                 splices.push(file.replace(value.at.range.clone(), format!("\"{word}\"")));
+            }
+        }
+    }
+    configuration.splice(splices);
+}
+
+/// Points each path on the reporter's machine that a file function could read, such as `~/.ssh/id_rsa.pub`, into the
+/// scenario, where the file is then made up.
+pub fn bring_paths_inside(configuration: &mut Configuration, notes: &mut Notes) {
+    let files: Vec<_> = configuration
+        .files
+        .iter()
+        .filter(|(path, _)| Role::of(path).is_some())
+        .filter_map(|(path, text)| Some((path, parse_file(path, text)?)))
+        .collect();
+    let reads = || {
+        files
+            .iter()
+            .flat_map(|(path, file)| file.calls.iter().map(move |call| (*path, call)))
+            .filter(|(_, call)| reads_a_file(&call.name))
+    };
+    let mut splices = Vec::new();
+    for (path, file) in files.iter().filter(|_| reads().next().is_some()) {
+        for term in file.terms.iter().filter(|term| term.is_literal) {
+            let Some(Expr::String(text)) = Expr::parse(&file.source.text[term.range.clone()]) else { continue };
+            let is_first_argument = |(own, call): (&String, &FunctionCall)| {
+                own == *path && call.range.start + call.name.len() + 1 == term.range.start
+            };
+            let is_outside = regex!(r"^(?:/|\.\./|\w:)").is_match(&text) && reads().any(is_first_argument);
+            if is_outside || text.starts_with("~/") {
+                let inside = format!(
+                    "made_up_files/{}",
+                    text.rsplit(['/', '\\']).next().unwrap_or_default().trim_start_matches('.')
+                );
+                notes.assume(format!("the path `{text}` was changed to `{inside}`"));
+                splices.push(Splice {
+                    path: (*path).clone(),
+                    range: term.range.clone(),
+                    with: Value::from(inside).to_string(),
+                });
             }
         }
     }

@@ -7,7 +7,7 @@ use tfcorner_model::providers::ProviderAddress;
 use tfcorner_model::tree;
 use tfcorner_proto::value::Value;
 
-use super::additions::{add_runs, declare_targets, quote_placeholders};
+use super::additions::{add_runs, bring_paths_inside, declare_targets, quote_placeholders};
 use super::choices::{Choices, Guess, Supply};
 use super::declaration::{self, Behaviour};
 use super::holes::Inventor;
@@ -72,6 +72,7 @@ impl Case {
         case.variables = vec![BTreeMap::new(); case.steps.len()];
         for (at, configuration) in case.configurations.iter_mut().enumerate() {
             guards::clear(configuration, allowed, &reported, &mut case.notes);
+            bring_paths_inside(configuration, &mut case.notes);
             quote_placeholders(configuration, &reported, &mut case.notes);
             add_runs(configuration, &mut case.notes);
             declare_targets(configuration, generates, &reported, &mut case.notes);
@@ -114,9 +115,9 @@ impl Case {
             };
             self.has_real_schema |= !matches!(supply, Supply::Nothing);
             match &supply {
-                Supply::Real(version) => {
+                Supply::Real { source, version } => {
                     self.notes.assume(format!("`{address}` ran for real, at {version}{}", other_version(version)));
-                    self.providers.push(declaration::real(address, version));
+                    self.providers.push(declaration::real(source, version));
                     continue;
                 }
                 Supply::Schema(version, schema) => {

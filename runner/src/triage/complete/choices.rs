@@ -1,6 +1,6 @@
 //! The guesses that a search can vary.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tfcorner_provider::declared::dump;
@@ -11,6 +11,8 @@ use crate::triage::uses::{Filler, Symbol};
 pub struct Choices {
     /// For made-up values, where it is not the default.
     pub fillers: BTreeMap<Symbol, Filler>,
+    /// Files that an engine has asked for, by their paths from the root module.
+    pub files: BTreeSet<String>,
     /// Any change to an object of a stand-in replaces it.
     pub replaces: bool,
     /// What an inferred schema computes is sensitive, but for ids.
@@ -44,8 +46,8 @@ pub enum Guess {
 /// What can be had of a provider.
 #[derive(Clone, Default)]
 pub enum Supply {
-    /// It runs for real, at this version.
-    Real(String),
+    /// It runs for real. `source` is its address with a host.
+    Real { source: String, version: String },
     /// The schemas of the types that the report names, from this version.
     Schema(String, Arc<dump::Provider>),
     #[default]

@@ -7,8 +7,9 @@ use tfcorner_model::providers::ProviderAddress;
 use tfcorner_proto::value::Value;
 use tfcorner_provider::declared::dump;
 
+use super::body::{Body, type_of};
 use super::choices::Choices;
-use super::inferred::{Body, InferredProvider, InferredType, type_of};
+use super::inferred::{InferredProvider, InferredType};
 use crate::triage::configuration::MADE_UP_MARK;
 use crate::triage::intake::PastedChange;
 use crate::triage::symptom::Symptom;
@@ -90,8 +91,8 @@ pub fn block(header: &str, lines: &[String]) -> String {
     }
 }
 
-pub fn real(address: &ProviderAddress, version: &str) -> String {
-    block(&format!("provider \"{address}\""), &[format!("version = {}", quoted(version))])
+pub fn real(source: &str, version: &str) -> String {
+    block(&format!("provider \"{source}\""), &[format!("version = {}", quoted(version))])
 }
 
 /// `file` holds `schema`.

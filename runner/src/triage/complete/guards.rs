@@ -90,9 +90,10 @@ fn stub(
         tree::resolve(file.dir(), source).filter(|dir| !is_remote && !dir.split('/').any(|it| it.contains('.')));
     let is_module =
         |path: &String| Some(tree::parent(path)) == own_dir.as_deref() && Role::of(path).is_some_and(Role::is_root);
-    if configuration.files.keys().any(is_module) || (is_remote && allowed.contains(&Permission::RemoteModules)) {
-        return None;
-    } else if !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
+    let can_be_had =
+        configuration.files.keys().any(is_module) || (is_remote && allowed.contains(&Permission::RemoteModules));
+    // The name becomes that of a directory.
+    if can_be_had || !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
         return None;
     }
     notes.assume(format!("the module `{name}` is not in the report: a stub with its inputs and outputs stands for it"));

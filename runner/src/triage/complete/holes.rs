@@ -122,7 +122,12 @@ impl Inventor<'_> {
 
     fn files(&mut self, configuration: &mut Configuration) {
         let reported = self.symptom.map(Symptom::text).unwrap_or_default();
-        for (path, (reader, shape)) in Uses::of(configuration).files {
+        let asked_for = self.choices.files.iter().filter_map(|path| tree::resolve(&configuration.root, path));
+        let mut files = Uses::of(configuration).files;
+        for path in asked_for {
+            files.entry(path.clone()).or_insert((Symbol::new("", path), Shape::Encoded(Box::default())));
+        }
+        for (path, (reader, shape)) in files {
             let is_plain =
                 path.split('/').all(|name| !name.is_empty() && !name.starts_with(['.', '~']) && name != "scenario.hcl");
             let overlaps = |other: &String| {

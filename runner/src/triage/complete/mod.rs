@@ -2,6 +2,7 @@
 //! the providers.
 
 mod additions;
+mod body;
 mod case;
 mod choices;
 mod declaration;

@@ -4,8 +4,9 @@ use regex::regex;
 use tfcorner_hcl::syntax::{Block, Form, parse_file};
 use tfcorner_model::role::Role;
 
+use super::landmarks::header;
 use super::mend::mend;
-use super::snippets::{Section, Snippet, header};
+use super::snippets::{Section, Snippet};
 use crate::triage::configuration::blocks_of;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,8 @@
 
 use regex::regex;
 
-use super::snippets::{Section, Snippet, header};
+use super::landmarks::header;
+use super::snippets::{Section, Snippet};
 use crate::triage::configuration::blocks_of;
 
 /// The snippets that a diff stands for: the text after it, and the text before it if no `earlier` snippet has that.

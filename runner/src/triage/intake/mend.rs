@@ -3,7 +3,7 @@
 use regex::regex;
 use tfcorner_hcl::syntax::Block;
 
-use super::snippets::{header, loose_block};
+use super::landmarks::{header, loose_block};
 use crate::triage::configuration::blocks_of;
 
 type Mend = fn(&str) -> String;

@@ -5,6 +5,7 @@ mod classify;
 mod commands;
 mod diffs;
 mod edits;
+mod landmarks;
 mod layout;
 mod mend;
 mod pasted_plan;

@@ -7,10 +7,11 @@ use tfcorner_model::engine::Release;
 use tfcorner_model::providers::ProviderAddress;
 
 use super::classify::{Kind, Piece};
+use super::landmarks::header;
 use super::pasted_plan::{self, PastedChange};
 use super::reading::{self, Reading, Setting};
 use super::readings::{Evidence, readings};
-use super::snippets::{LineForm, Report, Section, header};
+use super::snippets::{LineForm, Report, Section};
 use super::versions::{Version, versions};
 use super::{commands, diffs, releases};
 use crate::triage::configuration::Configuration;

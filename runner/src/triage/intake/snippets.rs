@@ -3,19 +3,9 @@
 use std::ops::Range;
 
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag};
-use regex::{Regex, regex};
+use regex::regex;
 
-const FILE: &str = r"[\w@./\\:~-]*[\w-]\.(?:tf|tofu|tfvars|tf(?:test|component|stack|query)\.hcl|tofutest\.hcl|json|ya?ml|tftpl|tpl|tmpl|txt)";
-
-/// The first line of a top-level block.
-pub fn header() -> &'static Regex {
-    const LABEL: &str = r#"(?:[ \t]*["“][^"”\n]*["”]|[ \t]+[\w-]+)"#;
-    const BARE: &str =
-        "terraform|locals|import|moved|removed|required_providers|module|override_(?:module|resource|data)";
-    const NAMED: &str = "variable|output|module|provider|check|component|stack|run|mock_provider";
-    const TYPED: &str = "resource|data|ephemeral|action|list";
-    composed!(r"(?m)^[ \t]*(?:{BARE}|(?:{NAMED}){LABEL}{{1,2}}|(?:{TYPED}){LABEL}{{2}})[ \t]*\{{")
-}
+use super::landmarks::{FILE, dedented, loose_blocks, marker};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Section {
@@ -278,48 +268,4 @@ impl Reader {
             self.report.snippets.push(Snippet { line, section, name, lead, language: language.to_owned(), text });
         }
     }
-}
-
-/// The file that starts after this line of a fenced block, and the word that ends it if it is a shell's here-document.
-fn marker(line: &str) -> Option<(String, Option<String>)> {
-    const REMARK: &str = r"(?:(?:#|//|/\*)[#/*=\s-]*(?:(?i:file(?:name)?|path|in|contents? of)[: ] *)?|[=-]{2,}>? *|(?:.*[$%>❯➜#] +)?(?:cat|type|bat) +)?";
-    let shown = composed!(r"^{REMARK}[`'\x22]?({FILE})[`'\x22]?(?: +\([^)]*\)| +file)?[\s:#/*=<-]*$");
-    let written = composed!(r"(?:cat\b.*>|tee) *['\x22]?({FILE})");
-    match written.captures(line).zip(regex!(r#"<<-? *['"\\]?(\w+)"#).captures(line)) {
-        Some((name, until)) => Some((name[1].to_owned(), Some(until[1].to_owned()))),
-        None => shown.captures(line).map(|name| (name[1].to_owned(), None)),
-    }
-}
-
-/// How many of these lines make a run of blocks with nothing but blank lines between them.
-fn loose_blocks(lines: &[&str]) -> usize {
-    let (mut end, mut next) = (0, 0);
-    while let Some(length) = loose_block(&lines[next..]) {
-        end = next + length;
-        next = end + lines[end..].iter().take_while(|line| line.trim().is_empty()).count();
-    }
-    end
-}
-
-/// How many of these lines make one block, if the first opens one: until its braces balance, or else to the brace
-/// that is indented as it is.
-pub fn loose_block(lines: &[&str]) -> Option<usize> {
-    /// Keeps the search linear in a text of blocks that never close.
-    const LONGEST: usize = 2_000;
-    let first = lines.first().filter(|first| header().is_match(first))?;
-    let mut depth = 0_isize;
-    let balanced = |line: &str| {
-        depth += line.matches('{').count() as isize - line.matches('}').count() as isize;
-        depth <= 0
-    };
-    let indent = &first[..first.len() - first.trim_start().len()];
-    let closes = |line: &str| line.trim_end().strip_prefix(indent) == Some("}");
-    let near = || lines.iter().copied().take(LONGEST);
-    near().position(balanced).or_else(|| near().position(closes)).map(|last| last + 1)
-}
-
-fn dedented(text: &str) -> String {
-    let indent = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
-    let least = text.lines().filter(|line| !line.trim().is_empty()).map(indent).min().unwrap_or(0);
-    text.lines().flat_map(|line| [&line[least.min(indent(line))..], "\n"]).collect()
 }

@@ -7,11 +7,12 @@ use regex::regex;
 use tfcorner_model::engine::Release;
 
 use super::attempt::{Attempt, Runs};
-use super::doubt::{Doubt, is_about_marks, lacks_a_feature, of_missing_parts};
+use super::doubt::{Doubt, lacks_a_feature, of_missing_parts};
+use super::repairs::repairs;
 use crate::exit::{Exit, Fatal};
 use crate::triage::complete::{Case, Choices, Context};
 use crate::triage::symptom::{Sighting, Symptom};
-use crate::triage::uses::{Filler, Symbol};
+use crate::triage::uses::Filler;
 
 /// How many runs may go into repairs, over all readings.
 const MOST_REPAIR_RUNS: usize = 60;
@@ -150,7 +151,7 @@ impl<'a, 'r> Explorer<'a, 'r> {
                 }
                 let Some(other) = self.vary(&attempt, choices)? else { continue };
                 self.repair_runs += 1;
-                if other.progress() > attempt.progress() {
+                if other.progress() > attempt.progress() || other.choices.files != attempt.choices.files {
                     attempt = other;
                     continue 'better;
                 }
@@ -239,24 +240,4 @@ fn closest<'a>(told: &[&'a Attempt]) -> &'a Attempt {
     // If the report's own steps fail too, that says more than a failure of what was made up.
     let fails_by_itself = |it: &&&Attempt| fails_in(first, true) && fails_in(it, false);
     told.iter().find(is_whole).or_else(|| told.iter().find(fails_by_itself)).unwrap_or(&first)
-}
-
-/// Other choices that might get past the attempt's failure.
-fn repairs(attempt: &Attempt) -> Vec<Choices> {
-    let mut suspects = BTreeSet::<Vec<Symbol>>::new();
-    if let Some((step, seen)) = attempt.other_failure() {
-        for error in seen.errors().filter(|error| !is_about_marks(error)).take(5) {
-            let all: Vec<_> = attempt.suspects(step, error).into_iter().map(|(symbol, _)| symbol).collect();
-            suspects.extend(all.iter().take(4).map(|symbol| vec![symbol.clone()]));
-            suspects.insert(all);
-        }
-    }
-    let fillings =
-        Filler::ALL.into_iter().flat_map(|filler| suspects.iter().map(move |it| attempt.choices.filling(it, filler)));
-    let mut all: Vec<_> = fillings.filter(|choices| *choices != attempt.choices).collect();
-    // A report leaves out required arguments, and may be of another version than the schema.
-    if attempt.case.has_real_schema {
-        all.push(Choices { infers: true, ..attempt.choices.clone() });
-    }
-    all
 }

@@ -6,7 +6,10 @@ mod conclusion;
 mod doubt;
 mod explore;
 mod obstacles;
+mod repairs;
 mod survey;
+#[cfg(test)]
+mod tests;
 
 pub use attempt::{Attempt, Run};
 pub use conclusion::{Conclusion, conclude, retry};

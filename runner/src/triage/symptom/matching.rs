@@ -108,14 +108,11 @@ impl Quoted {
     }
 
     fn has_detail(&self, seen: &str, site: &Site) -> bool {
-        let seen =
-            unwrapped(seen.split("\n\n").next().unwrap_or_default().split("\ngoroutine").next().unwrap_or_default());
-        let sentence = |text: &'_ str| text.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned();
-        let (theirs, ours) = (sentence(&self.detail), sentence(&seen));
+        let (theirs, ours) = (normalise::first_sentence(&self.detail), normalise::first_sentence(seen));
         let stops_short = !theirs.ends_with('.');
         theirs.is_empty()
             || ours.is_empty()
-            || (agree(&theirs, &ours, stops_short) && has_own_names(&theirs, &seen, site.text))
+            || (agree(&theirs, &ours, stops_short) && has_own_names(&theirs, seen, site.text))
     }
 
     /// If the quoted line is in the configuration, the diagnostic must be about a block that has it.

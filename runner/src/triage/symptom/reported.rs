@@ -42,8 +42,8 @@ impl Symptom {
         let plain = |text: &str| unwrapped(&normalise::text(&without_margins(text))).to_lowercase();
         let title = plain(told.lines().next().unwrap_or_default());
         let is_in_title = seen.summary.contains(' ') && title.contains(&plain(&seen.summary));
-        let (told, detail) = (plain(told), unwrapped(&seen.detail));
-        let sentence = detail.split(". ").next().unwrap_or_default().trim_end_matches('.');
+        let (told, sentence) = (plain(told), normalise::first_sentence(&seen.detail));
+        let sentence = sentence.trim_end_matches('.');
         let is_told = |words: &str, least: usize| words.split(' ').count() >= least && told.contains(&plain(words));
         let mut quoted = Quoted::new(Severity::Error, &seen.summary);
         if is_told(sentence, 5) {
@@ -72,9 +72,9 @@ impl Symptom {
 
     /// A line for the crash, or for each diagnostic.
     pub fn lines(&self) -> Vec<String> {
-        let line = |Quoted { summary, detail, .. }: &Quoted| match detail.split_inclusive(". ").next() {
-            Some(sentence) => format!("{summary}: {}", sentence.trim_end()),
-            None => summary.clone(),
+        let line = |Quoted { summary, detail, .. }: &Quoted| match normalise::first_sentence(detail).as_str() {
+            "" => summary.clone(),
+            sentence => format!("{summary}: {sentence}"),
         };
         match self {
             Self::Crash(trace) if trace.is_empty() => vec!["a crash, whose text is not quoted".to_owned()],

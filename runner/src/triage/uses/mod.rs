@@ -5,5 +5,6 @@ mod modules;
 mod shape;
 mod walk;
 
+pub use functions::reads_a_file;
 pub use modules::{Symbol, Uses, references};
 pub use shape::{Filler, Shape};

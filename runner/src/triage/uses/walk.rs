@@ -8,6 +8,9 @@ use super::shape::Shape;
 /// A made-up list is no longer than this, whatever index is asked of it.
 const LONGEST_LIST: usize = 16;
 
+/// Finds a key of a local or a variable that is written as an object.
+type KeyFinder<'a> = dyn Fn(&str) -> Option<String> + 'a;
+
 /// What the expressions of one block ask for.
 #[derive(Default)]
 pub struct Walk<'a> {
@@ -19,8 +22,7 @@ pub struct Walk<'a> {
     pub functions: Vec<(String, Shape)>,
     /// The names that a `for`, a `dynamic` block or the block itself binds, innermost last.
     bound: Vec<(String, Shape)>,
-    /// Finds a key of a local or a variable that is written as an object.
-    pub key_of: Option<&'a dyn Fn(&str) -> Option<String>>,
+    pub key_of: Option<&'a KeyFinder<'a>>,
 }
 
 impl Walk<'_> {

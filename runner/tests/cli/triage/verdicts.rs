@@ -37,6 +37,15 @@ fn a_cloud_report_full_of_holes_is_reproduced_offline_and_leaves_a_scenario_that
 }
 
 #[test]
+fn a_file_on_the_reporters_machine_is_made_up_and_never_read() {
+    let text = "```\nvariable \"key\" { default = \"~/.ssh/key.pub\" }\n\
+                output \"a\" { value = [file(var.key), file(\"/etc/passwd\")] }\n```";
+    let (project, ran) = triage(text, &[TERRAFORM], &[], "no_symptom");
+    ran.says("succeeds").says("made up: the file `made_up_files/key.pub`").never_says("root:");
+    assert!(project.read("case/made_up_files/passwd").starts_with("# Made up"));
+}
+
+#[test]
 fn earlier_steps_are_found_in_a_diff_in_words_and_in_a_pasted_plan() {
     for name in ["cloud-replacement", "edit-in-words", "prior-from-plan"] {
         let (project, _) = triage(&report(name), &[TERRAFORM], &[], "reproduced");

@@ -1,0 +1,38 @@
+//! The guesses to change when a run fails in another way than the reported one.
+
+use std::collections::BTreeSet;
+
+use regex::regex;
+
+use super::attempt::Attempt;
+use super::doubt::is_about_marks;
+use crate::triage::complete::Choices;
+use crate::triage::uses::{Filler, Symbol};
+
+/// Other choices that might get past the attempt's failure.
+pub fn repairs(attempt: &Attempt) -> Vec<Choices> {
+    let mut suspects = BTreeSet::<Vec<Symbol>>::new();
+    if let Some((step, seen)) = attempt.other_failure() {
+        for error in seen.errors().filter(|error| !is_about_marks(error)).take(5) {
+            let all: Vec<_> = attempt.suspects(step, error).into_iter().map(|(symbol, _)| symbol).collect();
+            suspects.extend(all.iter().take(4).map(|symbol| vec![symbol.clone()]));
+            suspects.insert(all);
+        }
+    }
+    let fillings =
+        Filler::ALL.into_iter().flat_map(|filler| suspects.iter().map(move |it| attempt.choices.filling(it, filler)));
+    let mut all: Vec<_> = fillings.filter(|choices| *choices != attempt.choices).collect();
+    // A path that is put together while planning is known only from the error.
+    let errors = attempt.steps().flat_map(|seen| seen.errors());
+    let missing =
+        errors.filter_map(|it| Some(regex!(r#"no file exists at\s+"([^"]+)""#).captures(&it.detail)?[1].to_owned()));
+    let files: BTreeSet<_> = missing.chain(attempt.choices.files.iter().cloned()).collect();
+    if files != attempt.choices.files {
+        all.insert(0, Choices { files, ..attempt.choices.clone() });
+    }
+    // A report leaves out required arguments, and may be of another version than the schema.
+    if attempt.case.has_real_schema {
+        all.push(Choices { infers: true, ..attempt.choices.clone() });
+    }
+    all
+}
