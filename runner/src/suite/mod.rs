@@ -8,7 +8,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use tempfile::TempDir;
+use tfcorner_exec::scratch::ScratchDir;
 use tfcorner_exec::{Cancellation, pool};
 use tfcorner_hcl::discover::{self, FindError};
 use tfcorner_hcl::scenario::Draft;
@@ -25,7 +25,7 @@ use crate::exit::Fatal;
 /// The scenario directories of one command.
 pub struct Suite {
     pub places: Vec<Arc<Place>>,
-    _unpacked: Option<TempDir>,
+    _unpacked: Option<ScratchDir>,
 }
 
 impl Suite {
@@ -38,7 +38,7 @@ impl Suite {
     }
 
     fn bundled() -> Result<Self, Fatal> {
-        let unpacked = tempfile::Builder::new().prefix("tfcorner-").tempdir()?;
+        let unpacked = ScratchDir::new()?;
         tfcorner_hcl::directory::write(&bundled_files()?, unpacked.path())?;
         let bundled =
             |place: Place| Arc::new(Place { shown: format!("scenarios/{}", place.name), bundled: true, ..place });
