@@ -188,7 +188,9 @@ impl Run<'_> {
         if self.result.observations.is_empty() {
             // What a real provider's schema marks is known once it has started, even if the step then went wrong.
             let marked = tfcorner_hcl::secrets::by_schemas(self.case.scenario, &session.providers().real_catalogs());
-            marked.into_iter().for_each(|marked| self.result.secrets.absorb(Secrets::written(marked)));
+            if let Some(marked) = marked {
+                self.result.secrets.absorb(Secrets::written(marked));
+            }
         }
         let seen = seen?;
         self.result.secrets.learn(&seen);

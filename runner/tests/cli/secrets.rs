@@ -118,3 +118,13 @@ fn what_env_passes_to_a_real_provider_is_masked() {
         Project::new(&[("main.tf", &failing_with("\"Bad ${strrev(\"2retnuh\")}\"")), ("scenario.hcl", &scenario)]);
     project.finish(project.run_command(TERRAFORM).env("PASSED", "hunter2")).exits(1).says("Bad (sensitive)");
 }
+
+#[test]
+fn what_a_real_providers_schema_marks_is_masked_though_no_plan_is_made() {
+    let Some((_, binary)) = crate::rig::real_provider("local") else { return };
+    let config = "resource \"local_sensitive_file\" \"a\" {\n  filename = \"shown.txt\"\n  content = \"hunter2\"\n}\noutput \"o\" { value = local.nope }";
+    let scenario = format!("provider \"hashicorp/local\" {{ binary = {binary:?} }}");
+    let project = Project::new(&[("main.tf", config), ("scenario.hcl", &scenario)]);
+    let mut compare = project.command(&["compare", "case", "--repeat", "1", "--markdown", "/dev/stdout", "-e"]);
+    project.finish(compare.arg(engine(TERRAFORM).path)).exits(0).says("shown.txt").never_says("hunter2");
+}

@@ -18,6 +18,8 @@ use crate::syntax::{Access, Block, Expr};
 
 /// A longer path is cut, which takes more of the value for secret. References that go round in a circle end so.
 const LONGEST_PATH: usize = 6;
+/// Once this many parts have been followed, whole values are, so that the work stays in step with the size of the files.
+const MOST_PATHS: usize = 20_000;
 
 /// The functions whose result is their arguments, or a mere encoding of them.
 const KEEPING: &str = "base64decode base64encode chomp coalesce coalescelist compact concat distinct flatten merge \
@@ -40,6 +42,8 @@ pub(super) struct Flow<'a> {
     pub names: BTreeSet<String>,
     /// The values whose places are known, each with the file and the start of its expression.
     pub hidden: BTreeSet<(usize, usize, Value)>,
+    /// The collections of `for` expressions that have been followed, each by its address.
+    pub iterated: HashSet<(usize, Vec<Key>, Evidence)>,
 }
 
 /// Where an expression stands.
@@ -55,14 +59,14 @@ impl Flow<'_> {
     pub fn follow(&mut self) {
         let (files, mut seen, mut parsed) = (self.files, HashSet::new(), HashMap::new());
         while let Some(mut seed) = self.open.pop() {
-            seed.path.truncate(LONGEST_PATH);
+            seed.path.truncate(if seen.len() < MOST_PATHS { LONGEST_PATH } else { 0 });
             if !seen.insert(seed.clone()) {
                 continue;
             }
             match seed.subject {
                 Subject::Variable { dir, name } => self.variable(&dir, &name, &seed.path, seed.evidence),
                 Subject::Expression(site) => {
-                    let parse = || Literals::at(&files[site.file], site.range.clone());
+                    let parse = || Literals::at(&files[site.file], site.range.clone()).map(Box::new);
                     if let Some(literals) = parsed.entry(site.clone()).or_insert_with(parse) {
                         self.expr(
                             &literals.expr,
@@ -242,10 +246,16 @@ impl Flow<'_> {
         if evidence == Evidence::None {
             return;
         } else if let Some((name, collection, outer)) = scope.each {
-            return match name == root {
-                true => self.expr(collection, &[&[None], path].concat(), evidence, *outer),
-                false => self.reference(root, path, evidence, *outer),
-            };
+            if name != root {
+                return self.reference(root, path, evidence, *outer);
+            }
+            // Nested `for` expressions reach one collection in very many ways.
+            let longest = if self.iterated.len() < MOST_PATHS { LONGEST_PATH } else { 0 };
+            let path: Vec<_> = [None].into_iter().chain(path.iter().cloned()).take(longest).collect();
+            if self.iterated.insert((std::ptr::from_ref(collection).addr(), path.clone(), evidence)) {
+                self.expr(collection, &path, evidence, *outer);
+            }
+            return;
         }
         let file = &self.files[scope.site.file];
         let [Some(name), rest @ ..] = path else { return };

@@ -119,8 +119,16 @@ fn search(
     let (mut found, mut names) = (Found::default(), BTreeSet::new());
     if !open.is_empty() {
         let definitions = Definitions::of(&files, tree, rows);
-        let mut flow =
-            Flow { files: &files, tree, definitions, found: &mut found, open, names, hidden: BTreeSet::new() };
+        let mut flow = Flow {
+            files: &files,
+            tree,
+            definitions,
+            found: &mut found,
+            open,
+            names,
+            hidden: BTreeSet::new(),
+            iterated: Default::default(),
+        };
         flow.follow();
         names = flow.names;
     }

@@ -109,6 +109,16 @@ fn sensitive_is_followed_through_references_and_files() {
 }
 
 #[test]
+fn references_that_branch_without_end_are_still_followed() {
+    let parts: String = (0..30).map(|n| format!("local.a.k{n}, ")).collect();
+    let loops: String = (1..40).map(|n| format!("[for x{n} in [x{0}, x{0}] : ", n - 1)).collect();
+    let looped = format!("[for x0 in [\"S3-loop\"] : {loops}sensitive(x39){}", "]".repeat(40));
+    let config =
+        format!("locals {{\n a = merge({parts}{{ b = \"S3-deep\" }})\n c = sensitive(local.a)\n d = {looped}\n}}");
+    check(&[("main.tf", &config)]);
+}
+
+#[test]
 fn a_schemas_marks_are_known_before_any_plan() {
     let declared = r#"provider "hashicorp/acme" {
           resource "acme_box" {
