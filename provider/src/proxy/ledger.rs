@@ -98,9 +98,11 @@ impl Ledger {
 
         let mut book = self.book.lock();
         // Of a provider that died by itself nothing more can be learnt, and its crash is reported.
-        if creates && (answered.is_ok() || !process.is_ended()) {
-            let at = book.unanswered.iter().position(|name| *name == type_name);
-            at.into_iter().for_each(|at| drop(book.unanswered.swap_remove(at)));
+        if creates
+            && (answered.is_ok() || !process.is_ended())
+            && let Some(at) = book.unanswered.iter().position(|name| *name == type_name)
+        {
+            book.unanswered.swap_remove(at);
         }
         let messages = answered?;
         let (current_state, private, current_identity, diagnostics) = match applies {
@@ -198,7 +200,8 @@ impl Book {
         };
         live(object).find(is_here).or(live(object).next()).or_else(|| {
             let mut namesakes = live(key(object)).filter(is_here);
-            namesakes.next().filter(|_| namesakes.next().is_none())
+            let first = namesakes.next();
+            if namesakes.next().is_none() { first } else { None }
         })
     }
 
@@ -219,7 +222,7 @@ impl Entry {
         let type_name = &self.object.type_name;
         let id =
             self.plugin.catalog.get(Kind::Resource, type_name).and_then(|it| it.schema.root().attributes()?.get("id"));
-        let shown = self.value.attr("id").filter(|_| id.is_some_and(|node| !node.sensitive));
+        let shown = if id.is_some_and(|node| !node.sensitive) { self.value.attr("id") } else { None };
         shown.map_or(type_name.clone(), |id| format!("{type_name} {id}"))
     }
 
@@ -238,7 +241,8 @@ impl Entry {
         let pb::read_resource::Request { type_name, mut current_state, mut private, mut current_identity, .. } =
             self.object.clone();
         let read: pb::read_resource::Response = ask(process, Rpc::ReadResource, self.object.encode_to_vec()).await?;
-        match value(&self.plugin, &type_name, &read.new_state).filter(|_| first_error(&read.diagnostics).is_ok()) {
+        match value(&self.plugin, &type_name, &read.new_state) {
+            _ if first_error(&read.diagnostics).is_err() => {}
             Some(Value::Null(_)) => return Ok(()),
             Some(_) => (current_state, private, current_identity) = (read.new_state, read.private, read.new_identity),
             None => {}

@@ -152,7 +152,7 @@ impl Proxy {
                 started
             }
         };
-        if let Some(block) = setup.validate.clone().filter(|_| rpc != Rpc::ValidateProviderConfig) {
+        if rpc != Rpc::ValidateProviderConfig && let Some(block) = setup.validate.clone() {
             process.call(Rpc::ValidateProviderConfig, block).await?;
         }
         match rpc {
@@ -182,7 +182,9 @@ impl Proxy {
             drop(within(grace, give_up, stop).await);
         }
         let mut ending = tokio::task::JoinSet::new();
-        all.into_iter().for_each(|process| drop(ending.spawn(async move { process.end().await })));
+for process in all {
+ending.spawn(async move { process.end().await });
+}
         failures.extend(ending.join_all().await.into_iter().flatten());
         drop(self.applying.write().await);
         failures

@@ -17,7 +17,7 @@ use crate::wire::{LARGEST_MESSAGE, Verbatim};
 use crate::{Protocol, Rpc};
 
 /// How long a process has to exit once it is told to.
-const FAREWELL: Duration = Duration::from_secs(2);
+const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(2);
 
 /// Starts the processes of one program. Its methods block.
 pub trait Launch: Send + Sync {
@@ -105,11 +105,11 @@ impl Process {
         let running = self.running.lock().take()?;
         let died = self.has_died();
         let shutdown = open(self.channel.clone(), "/plugin.GRPCController/Shutdown".to_owned(), Bytes::new());
-        let refused = match tokio::time::timeout(FAREWELL, shutdown).await {
+        let refused = match tokio::time::timeout(SHUTDOWN_TIMEOUT, shutdown).await {
             Ok(answer) => answer.is_err_and(|status| status.code() == tonic::Code::Unimplemented),
             Err(_) => true,
         };
-        let words = blocking(move || running.end(if refused { Duration::ZERO } else { FAREWELL })).await;
+        let words = blocking(move || running.end(if refused { Duration::ZERO } else { SHUTDOWN_TIMEOUT })).await;
         died.then_some(words)
     }
 }

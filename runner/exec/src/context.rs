@@ -67,7 +67,9 @@ impl Context {
     }
 
     pub(crate) fn emit(&self, event: &Event) {
-        self.listeners.iter().for_each(|listener| listener(event));
+for listener in &self.listeners {
+listener(event);
+}
     }
 }
 

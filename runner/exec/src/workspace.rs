@@ -15,6 +15,11 @@ use crate::scratch::ScratchDir;
 pub const NETWORK_VARIABLES: [&str; 8] =
     ["HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_FILE", "SSL_CERT_DIR"];
 
+/// What stands in a text for the path of the copy, and for that of the case's directory.
+const COPY_WORD: &str = "<scenario>";
+const PRIVATE_WORD: &str = "<private>";
+
+/// The directory of one case, which goes when this is dropped.
 pub struct Workspace {
     dir: ScratchDir,
     /// A second directory, if the path of the first does not suit sockets.
@@ -144,11 +149,16 @@ impl Workspace {
     /// Puts a fixed word for this directory's path, which differs in every run.
     pub fn without_paths(&self, text: String) -> String {
         let paths = [&self.copy(), self.dir.path(), self.sockets()].map(|path| path.to_string_lossy().into_owned());
-        let words = ["<scenario>", "<private>", "<private>"];
+        let words = [COPY_WORD, PRIVATE_WORD, PRIVATE_WORD];
         paths
             .iter()
             .zip(words)
             .fold(text, |text, (path, word)| if text.contains(path) { text.replace(path, word) } else { text })
+    }
+
+    /// Undoes [`Self::without_paths`].
+    pub fn with_paths(&self, text: &str) -> String {
+        text.replace(COPY_WORD, &self.copy().to_string_lossy()).replace(PRIVATE_WORD, &self.dir.path().to_string_lossy())
     }
 
     /// What to call before a real provider creates an object, so that the state outlives a killed run.

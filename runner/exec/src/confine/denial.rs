@@ -4,14 +4,16 @@
 //! if the sandbox forbids that path and the user could have reached it.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use regex::regex;
 use rustix::fs::access;
 use tfcorner_model::permission::Permission;
-use tfcorner_model::problem::Problem;
 
 use crate::process::{Access, Sandbox};
+
+/// Each costs some system calls, and a text may have any number.
+const MOST_COMPLAINTS: usize = 1000;
 
 /// What a confined process tried to do, in the words that it used.
 #[derive(Debug, PartialEq, Eq)]
@@ -35,14 +37,17 @@ impl Denial {
     /// The first in `text`, which is on one line. Relative paths start from `cwd`.
     pub fn find(text: &str, sandbox: &Sandbox, cwd: &Path) -> Option<Self> {
         let denied = regex!(r"(?i)permission denied|operation not permitted");
-        let about_a_path = denied.find_iter(text).find_map(|found| of_path(&text[..found.start()], sandbox, cwd));
+        let about_a_path = denied.find_iter(text).take(MOST_COMPLAINTS).find_map(|found| of_path(&text[..found.start()], sandbox, cwd));
+        // Python names the path afterwards.
+        let afterwards = regex!(r"(?:Permission denied|Operation not permitted): '([^']+)'").captures_iter(text);
         (of_program(text, sandbox).or(about_a_path))
+            .or_else(|| afterwards.take(MOST_COMPLAINTS).find_map(|found| forbidden(&found[1], sandbox, cwd)))
             .or_else(|| of_module(text, sandbox, cwd))
             .or_else(|| of_network(text, sandbox))
     }
 
     /// What to tell the user, who has `allowed` these.
-    pub fn refusal(&self, allowed: &BTreeSet<Permission>) -> Problem {
+    pub fn refusal(&self, allowed: &BTreeSet<Permission>) -> String {
         let (what, permission) = match self {
             Self::Read(path) => (format!("reading `{path}`"), Some(Permission::HostFiles)),
             Self::Write(path) => (format!("writing `{path}`"), None),
@@ -56,10 +61,10 @@ impl Denial {
         let explained =
             permission.filter(|it| !allowed.contains(it) && !is_of_processes).and_then(|it| it.explanation());
         match explained {
-            Some((why, help)) => Problem::new(format!("refused: {why}, so the sandbox denied {what}")).help(help),
-            None => Problem::new(format!("refused: the sandbox denied {what}")).help(
-                "no permission opens that: a case writes only in its own directory, sees no other process, and a \
-                 provider that is `confined` reaches nothing else",
+            Some((why, help)) => format!("refused: {why}, so the sandbox denied {what}\nhelp: {help}"),
+            None => format!(
+                "refused: the sandbox denied {what}\nhelp: no permission opens that: a case writes only in its own \
+                 directory and sees no other process, and a provider that is `confined` reaches nothing else"
             ),
         }
     }
@@ -74,8 +79,8 @@ fn of_program(text: &str, sandbox: &Sandbox) -> Option<Denial> {
     }
     // A launch that may run nothing has no `PATH` either.
     let sought = regex!(r#"exec: "([^"]+)": executable file not found in"#).captures(text)?;
-    (!sandbox.allows(Access::Execute, &Path::new("/bin/sh").canonicalize().ok()?))
-        .then(|| Denial::Run(sought[1].to_owned()))
+    let has_programs = sandbox.allows(Access::Execute, &Path::new("/bin/sh").canonicalize().ok()?);
+    if has_programs { None } else { Some(Denial::Run(sought[1].to_owned())) }
 }
 
 fn of_network(text: &str, sandbox: &Sandbox) -> Option<Denial> {
@@ -104,7 +109,7 @@ fn of_module(text: &str, sandbox: &Sandbox, cwd: &Path) -> Option<Denial> {
 /// `before` is all that comes before the words "permission denied". A path may have spaces, so each start is tried.
 fn of_path(before: &str, sandbox: &Sandbox, cwd: &Path) -> Option<Denial> {
     const QUOTES: [char; 7] = ['\'', '"', '`', '‘', '’', '“', '”'];
-    const MOST_WORDS: usize = 12;
+    const MOST_WORDS: usize = 32;
     let before = before.trim_end().strip_suffix(':')?.trim_end_matches(QUOTES);
     let starts = before.rmatch_indices(' ').map(|(at, _)| at + 1).take(MOST_WORDS);
     starts.map(|at| before[at..].trim_start_matches(QUOTES)).find_map(|path| forbidden(path, sandbox, cwd))
@@ -114,7 +119,7 @@ fn of_path(before: &str, sandbox: &Sandbox, cwd: &Path) -> Option<Denial> {
 fn forbidden(written: &str, sandbox: &Sandbox, cwd: &Path) -> Option<Denial> {
     use rustix::fs::Access as Mode;
 
-    let path: PathBuf = cwd.join(written);
+    let path = cwd.join(written);
     // The process that it names may have ended by now.
     if path.starts_with("/proc") {
         return Some(Denial::Read(written.to_owned()));

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use tfcorner_judge::noise::normalise::unwrapped;
 use tfcorner_model::diagnostic::{Diagnostic, Phase, Severity};
 use tfcorner_model::observation::Crash;
-use tfcorner_model::problem::Problems;
 use tfcorner_model::role::Role;
 
 use super::step_context::StepContext;
@@ -102,11 +101,14 @@ pub(super) fn denial(
     let printed = if scripted.is_empty() { printed } else { &[] };
     let texts = own.iter().map(|it| (format!("{}: {}", it.summary, it.detail), Some(*it)));
     for (text, diagnostic) in texts.chain(printed.iter().map(|text| (text.replace('│', ""), None))) {
-        let (text, cwd) = (unwrapped(&text), context.workspace.cwd());
+        if !Denial::may_be_in(&text) {
+            continue;
+        }
+        let (text, cwd) = (unwrapped(&context.workspace.with_paths(&text)), context.workspace.cwd());
         let mut sandboxes = sandbox.into_iter().chain(context.providers.sandboxes());
         let Some(denial) = sandboxes.find_map(|sandbox| Denial::find(&text, sandbox, &cwd)) else { continue };
         let place = diagnostic.and_then(|it| Some(format!("{}:{}: ", it.file.as_ref()?, it.line?)));
-        let message = Problems::from(denial.refusal(&context.scenario.allow)).message();
+        let message = context.workspace.without_paths(denial.refusal(&context.scenario.allow));
         return Err(Halt::scenario(place.unwrap_or_default() + &message));
     }
     Ok(())

@@ -12,7 +12,7 @@ use crate::context::{Context, Event};
 
 const ATTEMPTS: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
-const PATIENCE: Duration = Duration::from_secs(30);
+const TIMEOUT: Duration = Duration::from_secs(30);
 /// Terraform's index of all releases, the largest such file, has a few megabytes.
 const DOCUMENT_LIMIT: u64 = 64 << 20;
 /// Release archives have about 30 MB.
@@ -32,10 +32,10 @@ impl Client {
         let config = ureq::Agent::config_builder()
             .tls_config(tls.build())
             .user_agent(concat!("tfcorner/", env!("CARGO_PKG_VERSION")))
-            .timeout_resolve(Some(PATIENCE / 3))
-            .timeout_connect(Some(PATIENCE / 3))
-            .timeout_per_read(Some(PATIENCE))
-            .timeout_per_write(Some(PATIENCE))
+            .timeout_resolve(Some(TIMEOUT / 3))
+            .timeout_connect(Some(TIMEOUT / 3))
+            .timeout_per_read(Some(TIMEOUT))
+            .timeout_per_write(Some(TIMEOUT))
             .timeout_global(Some(Duration::from_secs(30 * 60)));
         Client { agent: config.build().new_agent(), context: context.clone() }
     }

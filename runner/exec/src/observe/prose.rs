@@ -43,18 +43,20 @@ pub fn diagnostics(text: &str, phase: Phase) -> Vec<Diagnostic> {
                 line: None,
             });
         } else if let Some(last) = found.last_mut().filter(|last| !line.is_empty() || !last.detail.is_empty()) {
-            match snippet.captures(line).filter(|_| last.detail.is_empty()) {
-                Some(place) => {
+            match snippet.captures(line) {
+                Some(place) if last.detail.is_empty() => {
                     let part = |name| place.name(name).map(|part| part.as_str().to_owned());
                     last.address = last.address.take().or(part("address"));
                     last.file = last.file.take().or(part("file"));
                     last.line = last.line.or(part("line").and_then(|line| line.parse().ok()));
                 }
-                None => last.detail.extend([line, "\n"]),
+                _ => last.detail.extend([line, "\n"]),
             }
         }
     }
-    found.iter_mut().for_each(|diagnostic| diagnostic.detail.truncate(diagnostic.detail.trim_end().len()));
+for diagnostic in &mut found {
+diagnostic.detail.truncate(diagnostic.detail.trim_end().len());
+}
     found
 }
 
@@ -71,7 +73,7 @@ pub fn death(status: ExitStatus, stderr: &str) -> Option<String> {
     let panic = panic(stderr).map(str::to_owned);
     match status.code() {
         Some(0) => None,
-        Some(1) => panic.filter(|_| stderr.contains(" CRASH !")),
+        Some(1) if !stderr.contains(" CRASH !") => None,
         Some(11) => panic.or(Some(stderr.to_owned())),
         Some(_) => panic,
         None => panic.or(status.signal().map(|signal| format!("the engine was killed by signal {signal}"))),

@@ -157,7 +157,9 @@ fn spoil_handshake(socket: &Path) -> Option<ExitCode> {
     let mut faults: Vec<ArmedHandshake> = serde_json::from_slice(&fs::read(notice(socket)).ok()?).ok()?;
     faults.retain(|armed| armed.strikes().unwrap_or(false));
     let Handshake { line, die, .. } = &faults.first()?.fault;
-    line.iter().for_each(|line| _ = writeln!(io::stdout(), "{line}"));
+    if let Some(line) = line {
+        let _ = writeln!(io::stdout(), "{line}");
+    }
     if !die {
         // Until the engine, or the end of its process group, kills it.
         loop {

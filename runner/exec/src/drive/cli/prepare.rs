@@ -7,7 +7,6 @@ use serde_json::json;
 use tfcorner_hcl::config::{ParsedFiles, requests_of_all};
 use tfcorner_model::diagnostic::Phase;
 use tfcorner_model::permission::Permission;
-use tfcorner_model::problem::Problems;
 use tfcorner_model::role::Role;
 use tfcorner_model::scenario::Scenario;
 use tfcorner_model::tree::{self, File, Tree};
@@ -98,5 +97,5 @@ fn outside(scenario: &Scenario, path: &Path) -> Result<PathBuf, Halt> {
     if scenario.allow.contains(&Permission::HostFiles) && !real.starts_with("/proc") {
         return Ok(real);
     }
-    Err(Halt::scenario(Problems::from(Denial::Read(real.display().to_string()).refusal(&scenario.allow)).message()))
+    Err(Halt::scenario(Denial::Read(real.display().to_string()).refusal(&scenario.allow)))
 }
