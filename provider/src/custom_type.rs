@@ -75,8 +75,16 @@ fn normalise_numbers(tree: &mut serde_json::Value) {
                 *number = plain;
             }
         }
-        serde_json::Value::Array(items) => { for item in items { normalise_numbers(item); } }
-        serde_json::Value::Object(entries) => { for entry in entries.values_mut() { normalise_numbers(entry); } }
+        serde_json::Value::Array(items) => {
+            for item in items {
+                normalise_numbers(item);
+            }
+        }
+        serde_json::Value::Object(entries) => {
+            for entry in entries.values_mut() {
+                normalise_numbers(entry);
+            }
+        }
         _ => {}
     }
 }

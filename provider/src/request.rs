@@ -110,8 +110,16 @@ fn prune(tree: &mut serde_json::Value, ty: &Type) {
                 prune(entry, &types[name]);
             }
         }
-        (Object(entries), Type::Map(of)) => { for entry in entries.values_mut() { prune(entry, of); } }
-        (Array(items), Type::List(of) | Type::Set(of)) => { for item in items { prune(item, of); } }
+        (Object(entries), Type::Map(of)) => {
+            for entry in entries.values_mut() {
+                prune(entry, of);
+            }
+        }
+        (Array(items), Type::List(of) | Type::Set(of)) => {
+            for item in items {
+                prune(item, of);
+            }
+        }
         _ => {}
     }
 }

@@ -104,9 +104,9 @@ impl Member {
     /// Lets `change` alter this member and all beneath it.
     pub(super) fn visit(&mut self, change: &impl Fn(&mut Self)) {
         change(self);
-for member in self.members.values_mut() {
-member.visit(change);
-}
+        for member in self.members.values_mut() {
+            member.visit(change);
+        }
     }
 
     fn has_descendant(&self, wanted: &impl Fn(&Self) -> bool) -> bool {

@@ -152,7 +152,9 @@ impl Proxy {
                 started
             }
         };
-        if rpc != Rpc::ValidateProviderConfig && let Some(block) = setup.validate.clone() {
+        if rpc != Rpc::ValidateProviderConfig
+            && let Some(block) = setup.validate.clone()
+        {
             process.call(Rpc::ValidateProviderConfig, block).await?;
         }
         match rpc {
@@ -182,9 +184,9 @@ impl Proxy {
             drop(within(grace, give_up, stop).await);
         }
         let mut ending = tokio::task::JoinSet::new();
-for process in all {
-ending.spawn(async move { process.end().await });
-}
+        for process in all {
+            ending.spawn(async move { process.end().await });
+        }
         failures.extend(ending.join_all().await.into_iter().flatten());
         drop(self.applying.write().await);
         failures

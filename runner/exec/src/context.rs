@@ -67,9 +67,9 @@ impl Context {
     }
 
     pub(crate) fn emit(&self, event: &Event) {
-for listener in &self.listeners {
-listener(event);
-}
+        for listener in &self.listeners {
+            listener(event);
+        }
     }
 }
 

@@ -158,7 +158,8 @@ impl Workspace {
 
     /// Undoes [`Self::without_paths`].
     pub fn with_paths(&self, text: &str) -> String {
-        text.replace(COPY_WORD, &self.copy().to_string_lossy()).replace(PRIVATE_WORD, &self.dir.path().to_string_lossy())
+        text.replace(COPY_WORD, &self.copy().to_string_lossy())
+            .replace(PRIVATE_WORD, &self.dir.path().to_string_lossy())
     }
 
     /// What to call before a real provider creates an object, so that the state outlives a killed run.

@@ -23,9 +23,9 @@ fn cloud_schema() -> String {
 fn refused(files: &[(&str, &str)], parts: &[&str]) {
     let project = Project::new(files);
     let ran = project.finish(&mut project.command(&["run", "case", "-e", "./no-engine"]));
-for part in parts.iter() {
-ran.exits(2).says(part);
-}
+    for part in parts.iter() {
+        ran.exits(2).says(part);
+    }
 }
 
 #[test]
@@ -102,9 +102,9 @@ fn a_fault_or_drift_that_never_happens_fails_the_case() {
     }
     let ran = project.run(&[]);
     assert_eq!(ran.exits(1).verdicts(), ["fail"; 6]);
-for (.., said) in cases.iter() {
-ran.says(said);
-}
+    for (.., said) in cases.iter() {
+        ran.says(said);
+    }
 }
 
 #[test]

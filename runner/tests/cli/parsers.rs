@@ -75,9 +75,9 @@ fn candidates(runner: &mut TestRunner, count: usize) -> BTreeSet<String> {
 /// The texts that the engine parses, and finds a `hidden` block in.
 fn seen_by<'a>(release: &str, texts: &[&'a str]) -> Vec<&'a str> {
     let project = Project::new(&[]);
-for (index, text) in texts.iter().enumerate() {
-project.write(&format!("case/{index}.tf"), text);
-}
+    for (index, text) in texts.iter().enumerate() {
+        project.write(&format!("case/{index}.tf"), text);
+    }
     let mut validate = Command::new(rig::engine(release).path);
     validate.args(["validate", "-json"]).current_dir(project.path("case")).env_clear();
     let output = validate.env("HOME", project.path("tmp")).env("CHECKPOINT_DISABLE", "1").output().unwrap();

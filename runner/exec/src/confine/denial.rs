@@ -37,7 +37,10 @@ impl Denial {
     /// The first in `text`, which is on one line. Relative paths start from `cwd`.
     pub fn find(text: &str, sandbox: &Sandbox, cwd: &Path) -> Option<Self> {
         let denied = regex!(r"(?i)permission denied|operation not permitted");
-        let about_a_path = denied.find_iter(text).take(MOST_COMPLAINTS).find_map(|found| of_path(&text[..found.start()], sandbox, cwd));
+        let about_a_path = denied
+            .find_iter(text)
+            .take(MOST_COMPLAINTS)
+            .find_map(|found| of_path(&text[..found.start()], sandbox, cwd));
         // Python names the path afterwards.
         let afterwards = regex!(r"(?:Permission denied|Operation not permitted): '([^']+)'").captures_iter(text);
         (of_program(text, sandbox).or(about_a_path))

@@ -54,9 +54,9 @@ pub fn diagnostics(text: &str, phase: Phase) -> Vec<Diagnostic> {
             }
         }
     }
-for diagnostic in &mut found {
-diagnostic.detail.truncate(diagnostic.detail.trim_end().len());
-}
+    for diagnostic in &mut found {
+        diagnostic.detail.truncate(diagnostic.detail.trim_end().len());
+    }
     found
 }
 

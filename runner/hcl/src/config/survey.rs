@@ -9,13 +9,13 @@ use tfcorner_model::engine::Product;
 use tfcorner_model::permission::{Permission, Request};
 use tfcorner_model::problem::{Problem, Problems};
 use tfcorner_model::providers::ProviderAddress;
+use tfcorner_model::role;
 use tfcorner_model::role::Role;
 use tfcorner_model::source::Span;
-use tfcorner_model::role;
 use tfcorner_provider::Kind;
 
-use super::files::ParsedFiles;
 use super::declares;
+use super::files::ParsedFiles;
 pub use super::guards::requests_of_all;
 use super::guards::{Requests, file_reads, guarded, locate};
 use crate::syntax::{Block, Constant};

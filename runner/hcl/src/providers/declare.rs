@@ -42,9 +42,9 @@ pub fn declare<'w>(
             let mut own =
                 Declarations(before.map(|(address, declared)| (address.clone(), declared.carried())).collect());
             if std::mem::replace(&mut last_root, &step.config.root) != step.config.root {
-for declared in own.0.values_mut() {
-reader.follow_mock(declared, last_root);
-}
+                for declared in own.0.values_mut() {
+                    reader.follow_mock(declared, last_root);
+                }
             }
             reader.blocks(&mut own, in_steps.get(index).map_or(&[], Vec::as_slice), Some(&top));
             steps.push(own);
@@ -52,9 +52,9 @@ reader.follow_mock(declared, last_root);
         (top, steps)
     };
     scenario.providers = top;
-for (step, own) in scenario.steps.iter_mut().zip(steps) {
-step.providers = own;
-}
+    for (step, own) in scenario.steps.iter_mut().zip(steps) {
+        step.providers = own;
+    }
 }
 
 struct Reader<'a> {
