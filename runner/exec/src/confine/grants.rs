@@ -27,14 +27,15 @@ impl Grants {
         let mut grants = Self::default();
         // Only these download modules, and they run no provisioner.
         let fetches = ["init", "get"].contains(&subcommand);
+        let provisions = ["apply", "destroy", "test", "rpcapi"].contains(&subcommand);
         for permission in allowed {
             match permission {
-                Permission::Provisioners => grants.programs = true,
+                Permission::Provisioners if provisions => grants.programs = true,
                 Permission::RemoteModules if fetches => (grants.fetching_tools, grants.network) = (true, true),
                 Permission::RemoteState | Permission::Network => grants.network = true,
                 Permission::KeyProviders => (grants.programs, grants.network) = (true, true),
                 Permission::HostFiles => grants.host_files = true,
-                Permission::RemoteModules | Permission::Provider(_) => {}
+                Permission::Provisioners | Permission::RemoteModules | Permission::Provider(_) => {}
             }
         }
         grants

@@ -1,6 +1,8 @@
 //! The parts of the system that a permission opens. None is a place for a user's own files.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 use std::{env, fs};
 
 /// Go reads a time zone from here when a program names one.
@@ -68,7 +70,13 @@ pub(super) const NAME_SERVICES: [&str; 2] = ["/run/systemd/resolve/io.systemd.Re
 const NOT_FILES: [&str; 4] = ["/proc", "/sys", "/dev", "/System"];
 
 /// The system's programs and those on `PATH`, with their libraries.
-pub(super) fn programs() -> Vec<PathBuf> {
+pub(super) fn programs() -> &'static BTreeSet<PathBuf> {
+    static FOUND: LazyLock<BTreeSet<PathBuf>> =
+        LazyLock::new(|| program_candidates().iter().filter_map(|path| path.canonicalize().ok()).collect());
+    &FOUND
+}
+
+fn program_candidates() -> Vec<PathBuf> {
     let beneath = |prefix: &Path| PROGRAM_DIRS.map(|name| prefix.join(name));
     let mut paths: Vec<_> = PREFIXES.iter().flat_map(|prefix| beneath(Path::new(prefix))).collect();
     paths.extend(PACKAGE_STORES.map(PathBuf::from));
@@ -78,6 +86,7 @@ pub(super) fn programs() -> Vec<PathBuf> {
         }
         match dir.parent() {
             Some(prefix) if dir.ends_with("bin") && !is_the_users(prefix) => paths.extend(beneath(prefix)),
+            _ if dir.ends_with("shims") => paths.push(dir),
             // Any other directory may hold more than programs.
             _ => paths.extend(entries(&dir).filter(|path| which::which(path).is_ok())),
         }
