@@ -42,7 +42,8 @@ pub fn can_confine() -> bool {
         let mut sandbox = Sandbox::default();
         #[cfg(target_os = "linux")]
         if cfg!(target_os = "linux") {
-            return in_sandbox(&sandbox, || Ok(())).is_ok();
+            // A passing failure, such as a lack of threads, must fail a launch and not lift its sandbox.
+            return !in_sandbox(&sandbox, || Ok(())).is_err_and(|error| error.kind() == io::ErrorKind::Unsupported);
         }
         let program = "/usr/bin/true";
         sandbox.allow(Access::Execute, [program]);

@@ -17,10 +17,13 @@ const X32_BIT: i64 = 0x4000_0000;
 /// For each call, the cases in which a filter acts on it; always, if there are none.
 type Calls = BTreeMap<i64, Vec<SeccompRule>>;
 
-/// Cannot be undone.
+/// Cannot be undone. The error is `Unsupported` if the kernel or the processor has no such filters.
 pub(super) fn restrict_this_thread(sandbox: &Sandbox) -> io::Result<()> {
-    for filter in filters(sandbox).map_err(io::Error::other)? {
-        seccompiler::apply_filter(&filter).map_err(io::Error::other)?;
+    for filter in filters(sandbox).map_err(|error| io::Error::new(io::ErrorKind::Unsupported, error))? {
+        seccompiler::apply_filter(&filter).map_err(|error| match error {
+            seccompiler::Error::Seccomp(error) if error.kind() == io::ErrorKind::OutOfMemory => error,
+            other => io::Error::new(io::ErrorKind::Unsupported, other),
+        })?;
     }
     Ok(())
 }
