@@ -79,9 +79,13 @@ impl Summary<'_> {
 
     /// What a reader must know to trust the rest. Reasons may name the user's machine, so a comment goes without.
     pub fn caveats(&self, with_reasons: bool) -> Vec<String> {
-        let mut tried: Vec<_> = self.comparison.groups.iter().flat_map(Group::releases).collect();
+        let mut tried: Vec<_> = if self.series.is_some() {
+            self.comparison.groups.iter().flat_map(Group::releases).collect()
+        } else {
+            Vec::new()
+        };
         tried.sort();
-        let tried = tried.chunk_by(|a, b| a.product == b.product).filter(|_| self.series.is_some()).map(|all| {
+        let tried = tried.chunk_by(|a, b| a.product == b.product).map(|all| {
             let versions: Vec<_> = all.iter().map(|release| release.version.to_string()).collect();
             format!("Tried: {} {}", all[0].product, versions.join(", "))
         });

@@ -100,7 +100,9 @@ mod tests {
         while let next = series.next()
             && !next.is_empty()
         {
-            next.into_iter().for_each(|at| series.probes[at] = answers[at]);
+            for at in next {
+                series.probes[at] = answers[at];
+            }
         }
         let spelt = |change: &Change| format!("{}>{}", releases[change.before].version, releases[change.after].version);
         let untried: usize = series.untried().iter().map(|run| run.len()).sum();

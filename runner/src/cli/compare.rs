@@ -147,7 +147,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     })?;
     comparison.answered()?;
     if args.bless {
-        bless::bless(&subject, &sampler, &all, redactor)?.iter().for_each(|note| notice(note));
+        for note in bless::bless(&subject, &sampler, &all, redactor)?.iter() {
+            notice(note);
+        }
     } else if args.inquiry.launching.engine.is_empty() {
         notice("\nTo compare, name engines: -e 'terraform@>=1.5' -e tofu@latest");
     }

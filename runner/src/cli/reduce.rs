@@ -47,7 +47,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     let (sampler, all) = args.inquiry.sample(&subject, context)?;
     let comparison = &Comparison::of(&all);
     let target = reduce::choose(scenario, &all, args.symptom.as_deref().unwrap_or_default());
-    let Some(mut target) = target.filter(|_| comparison.unjudged.is_empty()) else {
+    let (Some(mut target), []) = (target, &comparison.unjudged[..]) else {
         let secrets = sampler.secrets();
         let (redactor, verdict) = (&Redactor::new(scenario, &secrets), &verdict_of(scenario, &all));
         print(&Summary { scenario, comparison, series: None, redactor, verdict }.terminal())?;

@@ -98,7 +98,9 @@ impl Reader<'_> {
         let mut diagnostics: Vec<_> =
             seen.diagnostics.iter().filter(|it| has_warnings || it.severity == Severity::Error).collect();
         diagnostics.sort_by_key(|diagnostic| (&diagnostic.file, diagnostic.line, *diagnostic));
-        diagnostics.into_iter().for_each(|diagnostic| self.diagnostic(diagnostic));
+        for diagnostic in diagnostics {
+            self.diagnostic(diagnostic);
+        }
         for misfire in &seen.misfires {
             let words = FailureKind::Misfire(misfire.block, misfire.why.clone()).to_string();
             self.symptom(Topic::Misfire, &words, words.clone());

@@ -35,7 +35,7 @@ impl Panic {
         });
         let frame = frames.next();
         let is_library = |name: &String| name.starts_with("cty.");
-        let caller = frames.find(|name| !is_library(name)).filter(|_| frame.as_ref().is_some_and(is_library));
+        let caller = if frame.as_ref().is_some_and(is_library) { frames.find(|name| !is_library(name)) } else { None };
         Self { line, frame, caller }
     }
 

@@ -155,7 +155,9 @@ impl Sampler {
             if all.iter().any(is_due) {
                 std::thread::sleep(Duration::from_secs(1));
                 self.run_up_to(scenario, all, |trials| trials.runs.len() + usize::from(is_due(trials)))?;
-                all.iter_mut().for_each(|trials| trials.spaced_runs = trials.spaced_runs.max(round));
+                for trials in all.iter_mut() {
+                    trials.spaced_runs = trials.spaced_runs.max(round);
+                }
             }
         }
         Ok(())

@@ -44,15 +44,16 @@ impl Values<'_> {
                 self.leaves(Topic::Planned, &format!("output.{name}"), &change.after);
             }
         }
-        if let Some(state) = seen.state.as_ref().filter(|_| seen.applied) {
+        if let Some(state) = seen.state.as_ref()
+            && seen.applied
+        {
             self.outcome.reached.insert((self.step, Topic::Applied));
             for (name, output) in &state.outputs {
                 self.leaves(Topic::Applied, &format!("output.{name}"), output);
             }
-        } else if let Some(state) = seen
-            .state
-            .as_ref()
-            .filter(|_| step.kind.may_change_state() && (seen.plan.is_some() || seen.command.is_some()))
+        } else if let Some(state) = seen.state.as_ref()
+            && step.kind.may_change_state()
+            && (seen.plan.is_some() || seen.command.is_some())
         {
             // No plan tells what a command, or an apply that failed, has left.
             let objects = state.managed().map(|address| Value::from(self.noise.text(address)));
@@ -80,15 +81,18 @@ impl Values<'_> {
         if let Some(plan) = &seen.plan {
             self.outcome.reached.insert((self.step, Topic::Planned));
             self.plan(plan);
-            for (name, change) in plan.outputs.iter().filter(|_| !seen.applied && !plan.approximate) {
+            for (name, change) in &plan.outputs {
                 // Releases differ in how much they know of the type of an unknown.
-                if change.after.value.is_wholly_known() || !change.after.value.ty().has_dynamic() {
+                let is_certain = change.after.value.is_wholly_known() || !change.after.value.ty().has_dynamic();
+                if is_certain && !seen.applied && !plan.approximate {
                     self.output_type(Topic::Planned, name, &change.after);
                 }
             }
         }
         let is_command = matches!(step.kind, StepKind::Command(_));
-        if let Some(state) = seen.state.as_ref().filter(|_| seen.applied || (is_command && !seen.failed())) {
+        if let Some(state) = seen.state.as_ref()
+            && (seen.applied || (is_command && !seen.failed()))
+        {
             self.outcome.reached.insert((self.step, Topic::Applied));
             self.state(state, seen.plan.as_ref());
         }

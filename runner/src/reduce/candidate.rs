@@ -93,7 +93,7 @@ impl Candidate {
         for cut in cuts {
             let collides = |edit: &Edit| match edit {
                 Edit::Splice { path, range, with } => {
-                    let erasures = erased.get(path.as_str()).filter(|_| !with.is_empty());
+                    let erasures = if with.is_empty() { None } else { erased.get(path.as_str()) };
                     let mut others = replaced.get(path.as_str()).into_iter().chain(erasures).flatten();
                     others.any(|(other, _)| other.start < range.end && range.start < other.end)
                 }
@@ -117,7 +117,9 @@ impl Candidate {
                 }
             }
         }
-        replaced.into_iter().for_each(|(path, splices)| erased.entry(path).or_default().extend(splices));
+        for (path, splices) in replaced {
+            erased.entry(path).or_default().extend(splices);
+        }
         for (path, splices) in erased {
             if let Some(Some(text)) = next.0.get_mut(path) {
                 *text = spliced(path, text, splices).into();

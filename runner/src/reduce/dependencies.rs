@@ -92,7 +92,9 @@ impl<'a> Dependencies<'a> {
                 }
             }
         }
-        (0..files.len()).filter(|at| !files[*at].is_scenario()).for_each(|at| dependencies.references(at, &called));
+        for at in (0..files.len()).filter(|at| !files[*at].is_scenario()) {
+            dependencies.references(at, &called);
+        }
         dependencies
     }
 
@@ -150,9 +152,12 @@ impl<'a> Dependencies<'a> {
         let inside = parts.iter().zip(0..).skip(index + 1).take_while(|(part, _)| part.depth > 0);
         let default =
             inside.filter(|(part, _)| part.depth == 1 && part.name == "default").map(|(_, index)| (at, index));
-        let value = match parts[index].name.starts_with("variable.") {
-            true => value_at(given.into_iter().chain(default).next()?),
-            false => value_at(Some(definition).filter(|_| parts[index].depth == 1)?),
+        let value = if parts[index].name.starts_with("variable.") {
+            value_at(given.into_iter().chain(default).next()?)
+        } else if parts[index].depth == 1 {
+            value_at(definition)
+        } else {
+            return None;
         };
         let edit = |used: &Use| match &used.written {
             Some(range) => Edit::Splice {

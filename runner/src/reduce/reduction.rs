@@ -24,7 +24,8 @@ use crate::report::text::counted;
 
 /// A cut can make a configuration endless, so a candidate gets this many times as long as the original took, and a
 /// little more for a busy machine.
-const PATIENCE: (u32, Duration) = (10, Duration::from_secs(5));
+const TIMEOUT_FACTOR: u32 = 10;
+const TIMEOUT_MARGIN: Duration = Duration::from_secs(5);
 
 /// How far a reduction goes.
 pub enum Scope {
@@ -93,7 +94,7 @@ impl<'a> Reduction<'a> {
             }
         }
         if self.target.key.topic != Topic::Timeout {
-            self.depth.timeout = self.depth.timeout.min(started.elapsed() * PATIENCE.0 + PATIENCE.1);
+            self.depth.timeout = self.depth.timeout.min(started.elapsed() * TIMEOUT_FACTOR + TIMEOUT_MARGIN);
         }
         if matches!(self.scope, Scope::Whole(_)) && self.must_keep_values(&start) {
             notice("provisioners or real providers are in use: as long as they are, only whole blocks are removed");
@@ -113,7 +114,11 @@ impl<'a> Reduction<'a> {
 
     fn test(&self, candidate: &Candidate) -> bool {
         let Some(scenario) = self.scenario(candidate) else { return false };
-        !self.secrets.is_exposed_by(&scenario) && self.target.holds(self.sampler, &scenario, self.depth)
+        // A scenario with no steps gets the usual ones, which could show the symptom too, but with no `known_bug`.
+        let is_written = |scenario: &Scenario| !scenario.steps[0].at.range.is_empty();
+        is_written(&scenario) == is_written(&self.subject.scenario)
+            && !self.secrets.is_exposed_by(&scenario)
+            && self.target.holds(self.sampler, &scenario, self.depth)
     }
 
     /// Writes a scenario that works from where it is put: with its starting state, which no tree holds, and with

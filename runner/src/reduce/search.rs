@@ -88,7 +88,9 @@ impl<O: Oracle> Search<'_, O> {
                 self.best = candidate;
                 self.oracle.improved(&self.best, pass)?;
             }
-            held.into_iter().for_each(|(batch, _)| open.push_front(batch));
+            for (batch, _) in held {
+                open.push_front(batch);
+            }
         }
         Ok(!made.is_empty())
     }

@@ -110,6 +110,10 @@ impl Target {
     pub fn find_control(&mut self, sampler: &Sampler, scenario: &Scenario, engines: &[Engine]) {
         let own = &self.first.engine.release;
         let mut others: Vec<_> = engines.iter().filter(|engine| engine.release != *own).collect();
+        // Before 1.6, `test` is another command, which passes without reading the test files.
+        if scenario.steps.iter().any(|step| step.kind.runs("test")) {
+            others.retain(|engine| engine.release.version.minor >= 6);
+        }
         // A later release of the same product is likeliest to differ by the fix alone.
         others.sort_by_key(|it| {
             (it.release.product != own.product, it.release < *own, it.release.version.minor.abs_diff(own.version.minor))
@@ -173,7 +177,7 @@ impl Target {
         let mut short = scenario.clone();
         let last =
             self.first.keeps.as_ref().and_then(|kept| short.steps.iter().position(|step| step.name == kept.step));
-        let Some(last) = last.filter(|_| self.hasty) else { return short };
+        let (Some(last), true) = (last, self.hasty) else { return short };
         short.steps.truncate(last + 1);
         let is_in_plan = self.key.topic.is_failure() && self.fact.phase == Some(Phase::Plan);
         if let (StepKind::Apply { options, .. }, true) = (&short.steps[last].kind, is_in_plan) {

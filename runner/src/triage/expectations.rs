@@ -35,7 +35,9 @@ pub fn while_searching(case: &Case, at: usize) -> Vec<String> {
 pub fn as_reported(case: &Case, intake: &Intake) -> String {
     case.scenario_text(&|at| {
         let mut lines = while_searching(case, at);
-        if let Some(symptom) = intake.symptom.as_ref().filter(|_| at + 1 == case.steps.len()) {
+        if let Some(symptom) = intake.symptom.as_ref()
+            && at + 1 == case.steps.len()
+        {
             lines.extend(intake.is_intermittent.then(|| format!("attempts = {ATTEMPTS}")));
             lines.push(reported_bug(symptom, intake.release.as_ref()));
         }
@@ -56,13 +58,17 @@ pub fn as_measured(case: &Case, tried: &[Tried], unmeasured: Option<(&Symptom, &
         if tried.iter().any(|tried| tried.is_intermittent() && shows_here(tried)) {
             lines.push(format!("attempts = {ATTEMPTS}"));
         }
-        if let Some((symptom, release)) = unmeasured.filter(|_| at + 1 == case.steps.len()) {
+        if let Some((symptom, release)) = unmeasured
+            && at + 1 == case.steps.len()
+        {
             lines.push(reported_bug(symptom, Some(release)));
         }
         let mut measured = Vec::new();
         for attempt in tried.iter().map(Tried::gravest) {
             let sighting = attempt.sighting.as_ref();
-            if let Some(seen) = observed(attempt).filter(|_| sighting.is_none_or(|(step, _)| at <= *step)) {
+            if let Some(seen) = observed(attempt)
+                && sighting.is_none_or(|(step, _)| at <= *step)
+            {
                 let sighting = sighting.filter(|(step, _)| *step == at).map(|(_, sighting)| sighting);
                 measured
                     .push((case.steps[at].engine.as_ref().unwrap_or(&attempt.release), expectation(&seen, sighting)));

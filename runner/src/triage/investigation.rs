@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use tfcorner_exec::engine::{Engine, Engines};
+use tfcorner_exec::scratch::ScratchDir;
 use tfcorner_exec::{Options, StepEngines};
 use tfcorner_judge::secrets::Secrets;
 use tfcorner_model::diagnostic::Severity;
@@ -69,7 +70,7 @@ impl Investigation<'_> {
         };
         engines.sort_by_key(|engine| engines::distance(intake.release.as_ref(), &engine.release));
         engines::for_earlier_steps(&mut intake, &self.source.cached());
-        let scratch = tempfile::tempdir()?;
+        let scratch = ScratchDir::new()?;
         let loader = Loader { name: self.dir, scratch: scratch.path() };
         let sampler = Sampler::new(
             self.step_engines(&intake, &loader)?,

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tfcorner_exec::engine::Engine;
+use tfcorner_exec::process::can_confine;
 use tfcorner_exec::providers::{provider_binary, schemas_of};
 use tfcorner_exec::{Context, Halt};
 use tfcorner_model::providers::{Origin, ProviderAddress};
@@ -45,7 +46,7 @@ impl<'a> Supplier<'a> {
         }
         let (source, binary) = self.binary(address)?;
         let version = version_of(&binary)?;
-        if is_self_contained(address) && address.name != "tls" {
+        if is_self_contained(address) && can_confine() {
             return Some(Supply::Real { source, version });
         }
         let schemas = schemas_of(&binary, &self.context.cancellation).ok()?;

@@ -1,5 +1,6 @@
 //! The likeliest reading of a report as a scenario, without running anything. This is `tfcorner new --from`.
 
+use tfcorner_exec::scratch::ScratchDir;
 use tfcorner_model::permission::Permission;
 use tfcorner_model::scenario::FILE_NAME;
 use tfcorner_model::tree::Tree;
@@ -27,8 +28,7 @@ impl Unrun {
         // Provisioners stay in the files, for the user to read and to allow.
         let context = Context { intake, allowed: &[Permission::Provisioners], supply: &|_| Supply::Nothing };
         let case = Case { allowed: Vec::new(), ..Case::of(reading, &Choices::default(), &context) };
-        let refusal =
-            Loader { name: dir, scratch: tempfile::tempdir()?.path() }.load(&case).err().map(|why| why.message);
+        let refusal = Loader { name: dir, scratch: ScratchDir::new()?.path() }.load(&case).err().map(|why| why.message);
         let mut files = case.files();
         files.insert(FILE_NAME.to_owned(), as_reported(&case, intake));
         let (assumptions, left_out) = (case.notes.assumption_lines(), case.notes.left_out_lines());

@@ -45,7 +45,9 @@ impl Noise {
         let pattern = format!("(?:{})?/tfcorner-[[:alnum:]]{{6}}(?:/work)?", regex::escape(temp_dir));
         let directory = Regex::new(&pattern).expect("the pattern is valid");
         let mut noise = Self { ids: HashSet::new(), derived: HashSet::new(), directory };
-        steps.for_each(|seen| noise.learn(seen));
+        for seen in steps {
+            noise.learn(seen);
+        }
         noise
     }
 
@@ -102,7 +104,7 @@ impl Noise {
         kept
     }
 
-    /// A value on one line. What an unknown promises is left out: it shows where it changes what is planned.
+    /// A value on one line. The refinements of an unknown are left out: they show where they change what is planned.
     pub fn value(&self, value: &Value) -> String {
         match value {
             _ if is_all_unknown(value) => "unknown".to_owned(),

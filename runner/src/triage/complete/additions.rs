@@ -10,7 +10,7 @@ use tfcorner_proto::value::Value;
 use super::inferred::provider_address;
 use crate::triage::configuration::{Configuration, MADE_UP_MARK, Splice, address, expression, with_nested};
 use crate::triage::notes::Notes;
-use crate::triage::uses::{Symbol, Uses, reads_a_file};
+use crate::triage::uses::{Symbol, Uses};
 
 /// Makes a string of each bare word that stands for a value, as in `vpc_id = xxxxx`.
 pub fn quote_placeholders(configuration: &mut Configuration, symptom: &str, notes: &mut Notes) {
@@ -48,10 +48,13 @@ pub fn bring_paths_inside(configuration: &mut Configuration, notes: &mut Notes) 
         files
             .iter()
             .flat_map(|(path, file)| file.calls.iter().map(move |call| (*path, call)))
-            .filter(|(_, call)| reads_a_file(&call.name))
+            .filter(|(_, call)| call.name.starts_with("file") || call.name == "templatefile")
     };
+    if reads().next().is_none() {
+        return;
+    }
     let mut splices = Vec::new();
-    for (path, file) in files.iter().filter(|_| reads().next().is_some()) {
+    for (path, file) in &files {
         for term in file.terms.iter().filter(|term| term.is_literal) {
             let Some(Expr::String(text)) = Expr::parse(&file.source.text[term.range.clone()]) else { continue };
             let is_first_argument = |(own, call): (&String, &FunctionCall)| {
@@ -113,8 +116,9 @@ pub fn declare_targets(configuration: &mut Configuration, generates: bool, sympt
             used.extend(pairs.into_iter().map(|(_, value)| value));
         }
     }
-    for reference in used.iter().filter(|_| !symptom.to_lowercase().contains("provider configuration")) {
+    for reference in &used {
         if let [name, alias] = reference.names()[..]
+            && !symptom.to_lowercase().contains("provider configuration")
             && !blocks().any(|it| {
                 it.kind == "provider" && it.label(0) == name && it.value("alias").and_then(Value::as_str) == Some(alias)
             })

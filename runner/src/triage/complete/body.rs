@@ -45,7 +45,9 @@ impl Body {
         for nested in block.blocks.iter().filter(|it| !is_top || !META_BLOCKS.contains(&it.kind.as_str())) {
             if nested.kind == "dynamic" {
                 let body = self.blocks.entry(nested.label(0).to_owned()).or_default();
-                nested.children("content").for_each(|content| body.write(content, false));
+                for content in nested.children("content") {
+                    body.write(content, false);
+                }
             } else {
                 self.blocks.entry(nested.kind.clone()).or_default().write(nested, false);
             }

@@ -92,7 +92,7 @@ pub fn block(header: &str, lines: &[String]) -> String {
 }
 
 pub fn real(source: &str, version: &str) -> String {
-    block(&format!("provider \"{source}\""), &[format!("version = {}", quoted(version))])
+    block(&format!("provider \"{source}\""), &[format!("version  = {}", quoted(version)), "confined = true".to_owned()])
 }
 
 /// `file` holds `schema`.
@@ -177,8 +177,11 @@ fn members(body: &Body, owner: Option<(&str, &str)>, filler: Filler, behaviour: 
     let mut all = Vec::new();
     for name in names {
         let written = body.written.get(name);
-        let computed =
-            body.computed.get(name).filter(|_| !behaviour.is_null(type_name, name)).map(|it| it.value(name, filler));
+        let computed = if behaviour.is_null(type_name, name) {
+            None
+        } else {
+            body.computed.get(name).map(|it| it.value(name, filler))
+        };
         let ty = match (written, &computed) {
             (Some(Shape::Any), _) => "any".to_owned(),
             (Some(shape), _) => type_of(&shape.value("", Filler::default())),

@@ -142,11 +142,11 @@ impl Module<'_> {
             .providers
             .iter()
             .filter(|(_, it)| it.types.contains_key(&(kind.to_owned(), (*type_name).to_owned())));
-        match known.next().map(|(address, _)| address.clone()).filter(|_| names.len() > 3) {
-            Some(address) => {
+        match known.next().map(|(address, _)| address.clone()) {
+            Some(address) if names.len() > 3 => {
                 self.inference.providers.get_mut(&address)?.types.get_mut(&(kind.to_owned(), (*type_name).to_owned()))
             }
-            None => self.inferred(kind, type_name, block),
+            _ => self.inferred(kind, type_name, block),
         }
     }
 
@@ -196,14 +196,18 @@ impl Module<'_> {
         let inferred = self.inferred(&block.kind, block.label(0), block)?;
         inferred.filler = inferred.filler.max(filler);
         if ["action", "list"].contains(&block.kind.as_str()) {
-            block.children("config").for_each(|config| inferred.body.write(config, false));
+            for config in block.children("config") {
+                inferred.body.write(config, false);
+            }
             return Some(());
         }
         inferred.body.write(block, true);
         inferred.body.read(read, Some(block));
         for ignored in block.children("lifecycle").filter_map(|it| it.attributes.get("ignore_changes")) {
             let Expr::Tuple(paths) = expression(ignored) else { continue };
-            paths.iter().for_each(|path| inferred.body.ignore(path));
+            for path in paths.iter() {
+                inferred.body.ignore(path);
+            }
         }
         Some(())
     }

@@ -43,7 +43,7 @@ pub fn given(configuration: &Configuration, step: &Step, all: &[Step]) -> BTreeM
     let value = |block: &Block| {
         let is_required =
             !block.attributes.contains_key("default") && !is_loaded(&files, configuration, block.label(0));
-        let elsewhere = || all.iter().filter(|_| is_required).find_map(|other| of(other, block));
+        let elsewhere = || if is_required { all.iter().find_map(|other| of(other, block)) } else { None };
         Some((block.label(0).to_owned(), of(step, block).or_else(elsewhere)?))
     };
     declared(&files, &configuration.root).filter_map(value).collect()

@@ -69,8 +69,9 @@ impl Piece {
         let looks_printed = outline.is_none() && printed.is_match(&snippet.text);
         let kind = match role {
             _ if is_test => {
-                snippet.name =
-                    snippet.name.filter(|_| role == Some(Some(Role::Test))).or(Some("main.tftest.hcl".to_owned()));
+                if role != Some(Some(Role::Test)) {
+                    snippet.name = Some("main.tftest.hcl".to_owned());
+                }
                 Kind::Configuration
             }
             _ if is_state => Kind::State,

@@ -148,7 +148,9 @@ impl Reading {
             (first.variables, first.var_files) = (own.variables.clone(), own.var_files.clone());
         }
         if prior != self.configurations[0] {
-            self.steps.iter_mut().for_each(|step| step.configuration += 1);
+            for step in self.steps.iter_mut() {
+                step.configuration += 1;
+            }
             self.configurations.insert(0, prior);
         }
         self.steps.insert(0, first);

@@ -211,7 +211,9 @@ impl Evidence<'_> {
             let subcommand = commands(instructions).last()?.subcommand.replace("plan", "apply");
             Some(subcommand).filter(|subcommand| subcommand != "init")
         };
-        if let Some(told) = last(self.instructions).filter(|_| !matches!(self.symptom, Some(Symptom::Crash(_)))) {
+        if let Some(told) = last(self.instructions)
+            && !matches!(self.symptom, Some(Symptom::Crash(_)))
+        {
             all.retain(|(instructions, _)| last(instructions).is_none_or(|own| own == told || own == "validate"));
         }
         all

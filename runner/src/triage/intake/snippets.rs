@@ -200,7 +200,7 @@ impl Reader {
             self.name = None;
         }
         line.clone_into(&mut self.lead);
-        let Some(heading) = heading.filter(|_| self.name.is_none()) else { return LineForm::Prose };
+        let (Some(heading), None) = (heading, &self.name) else { return LineForm::Prose };
         let words = heading.get(2).or(heading.get(3)).map_or("", |words| words.as_str());
         self.lead.clear();
         if is_title && self.report.snippets.is_empty() {

@@ -47,7 +47,9 @@ pub fn of_doubt(doubt: &Doubt) -> Obstacle {
 pub fn to_running(attempt: &Attempt) -> Option<Obstacle> {
     let omissions = &attempt.case.notes.omissions;
     let unparsed = omissions.iter().find_map(|it| if let Omission::Syntax(path) = it { Some(path) } else { None });
-    if let Some(path) = unparsed.filter(|_| !attempt.is_clean()) {
+    if let Some(path) = unparsed
+        && !attempt.is_clean()
+    {
         return obstacle(
             format!("`{path}` does not parse as the report has it"),
             format!("mend `{path}`, {THEN_COMPARE}"),
@@ -59,7 +61,7 @@ pub fn to_running(attempt: &Attempt) -> Option<Obstacle> {
         return obstacle(format!("the scenario did not run on {}: {}", attempt.release, words.first()?), next);
     }
     let (step, seen) = attempt.other_failure()?;
-    let error = seen.errors().next().filter(|_| seen.crash.is_none())?;
+    let (Some(error), None) = (seen.errors().next(), &seen.crash) else { return None };
     let values = unsuitable_values(attempt, step, error);
     if attempt.case.steps[step].is_made_up || Attempt::is_in_made_up_file(error) {
         let why = format!("what was made up fails: {}", error.summary);
@@ -109,8 +111,8 @@ pub fn to_showing(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
             "run the engine itself against that backend",
         );
     }
-    if let Some(provider) =
-        case.inferred.iter().find(|it| text.contains(&format!("{}_", it.name))).filter(|_| rests_on_a_schema(symptom))
+    if let Some(provider) = case.inferred.iter().find(|it| text.contains(&format!("{}_", it.name)))
+        && rests_on_a_schema(symptom)
     {
         return obstacle(
             format!("the reported error rests on the real schema of `{provider}`, which could not be had"),
@@ -121,7 +123,10 @@ pub fn to_showing(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
         .stand_ins
         .iter()
         .find(|it| text.contains(&format!("{}_", it.name)) || text.contains(&format!("provider-{}", it.name)));
-    let provider = provider.or(case.stand_ins.first()).filter(|_| comes_from_a_provider(symptom))?;
+    let provider = provider.or(case.stand_ins.first())?;
+    if !comes_from_a_provider(symptom) {
+        return None;
+    }
     obstacle(
         format!(
             "the reported {} seems to come from the provider `{provider}` itself, and a stand-in cannot raise it",

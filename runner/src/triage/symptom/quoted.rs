@@ -110,7 +110,9 @@ fn read_body(quoted: &mut Quoted, lines: &[&str], is_boxed: bool) {
                 break;
             }
             quoted.summary.extend([" ", line]);
-        } else if let Some(it) = place.captures(line).filter(|_| quoted.detail.is_empty()) {
+        } else if let Some(it) = place.captures(line)
+            && quoted.detail.is_empty()
+        {
             let part = |name| it.name(name).map(|part| part.as_str().trim().to_owned());
             quoted.address = quoted.address.take().or(part("address"));
             quoted.file = quoted.file.take().or(part("file"));

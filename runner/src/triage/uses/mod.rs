@@ -5,6 +5,5 @@ mod modules;
 mod shape;
 mod walk;
 
-pub use functions::reads_a_file;
 pub use modules::{Symbol, Uses, references};
 pub use shape::{Filler, Shape};

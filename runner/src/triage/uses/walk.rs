@@ -36,8 +36,16 @@ impl Walk<'_> {
     pub fn ask(&mut self, expression: &Expr, shape: Shape) {
         match expression {
             Expr::Null | Expr::Bool(_) | Expr::Number(_) | Expr::String(_) => {}
-            Expr::Template(parts) => parts.iter().for_each(|part| self.ask(part, Shape::String)),
-            Expr::Tuple(all) => all.iter().for_each(|element| self.ask(element, shape.element())),
+            Expr::Template(parts) => {
+                for part in parts {
+                    self.ask(part, Shape::String);
+                }
+            }
+            Expr::Tuple(all) => {
+                for element in all {
+                    self.ask(element, shape.element());
+                }
+            }
             Expr::Object(all) => {
                 for (key, value) in all {
                     self.ask(key, Shape::String);
@@ -145,8 +153,10 @@ impl Walk<'_> {
                 }
                 Access::Index(key) if key.names() == ["count", "index"] => Shape::List(3, Box::new(shape)),
                 Access::Index(key) => {
-                    let known =
-                        owner.zip(self.key_of).filter(|_| position == 0).and_then(|(owner, key_of)| key_of(owner));
+                    let known = match (owner, self.key_of, position) {
+                        (Some(owner), Some(key_of), 0) => key_of(owner),
+                        _ => None,
+                    };
                     self.ask(key, known.map_or(Shape::Any, |key| Shape::Exactly(key.into())));
                     if matches!(key, Expr::Operation(Operator::Numeric, _)) {
                         Shape::List(3, Box::new(shape))
