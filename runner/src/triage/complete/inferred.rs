@@ -9,7 +9,7 @@ use tfcorner_model::role::Role;
 
 use super::body::Body;
 use super::choices::Choices;
-use crate::triage::configuration::{Configuration, ParsedFile, address, expression, symbol_of, with_nested};
+use crate::triage::configuration::{Configuration, ParsedFile, address, expression, symbol_of};
 use crate::triage::uses::{Filler, Shape, Symbol, Uses};
 
 const TYPED_BLOCKS: [&str; 5] = ["resource", "data", "ephemeral", "action", "list"];
@@ -48,8 +48,8 @@ pub fn provider_address(files: &[ParsedFile], dir: &str, name: &str) -> Option<P
 }
 
 fn requirements<'a>(files: &'a [ParsedFile], dir: &'a str) -> impl Iterator<Item = &'a Block> {
-    let blocks = files.iter().filter(move |file| file.dir() == dir).flat_map(|file| with_nested(&file.body));
-    blocks.filter(|block| block.kind == "required_providers")
+    let top = files.iter().filter(move |file| file.dir() == dir).flat_map(|file| file.body.children("terraform"));
+    top.flat_map(|settings| settings.children("required_providers"))
 }
 
 impl Inference {
