@@ -27,7 +27,14 @@ impl<T> Armed<T> {
         Arc::new(Self { rule, selected: AtomicU64::new(0), applied: AtomicU64::new(0) })
     }
 
-    fn counts(&self) -> (u64, u64) {
+    /// Goes on from counts that [`Self::counts`] once gave.
+    pub fn set_counts(&self, (selected, applied): (u64, u64)) {
+        self.selected.store(selected, Ordering::Relaxed);
+        self.applied.store(applied, Ordering::Relaxed);
+    }
+
+    /// How many calls or objects have fitted it, and how many it has changed.
+    pub fn counts(&self) -> (u64, u64) {
         (self.selected.load(Ordering::Relaxed), self.applied.load(Ordering::Relaxed))
     }
 }

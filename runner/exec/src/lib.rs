@@ -15,6 +15,8 @@
 //! | `confine` | decides what a launch may reach, and recognises a denial |
 //! | [`process`], [`pool`] | starts processes, with their sandboxes, limits and watchdog; threads |
 
+#![warn(missing_docs)]
+
 mod case;
 pub mod commands;
 mod confine;

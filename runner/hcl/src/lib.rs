@@ -14,6 +14,8 @@
 //! Each directory that [`discover::find`] gives becomes a [`scenario::Draft`], and that becomes a scenario for each of
 //! its rows.
 
+#![warn(missing_docs)]
+
 pub mod config;
 pub mod directory;
 pub mod discover;

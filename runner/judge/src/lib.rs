@@ -8,6 +8,8 @@
 //! | [`noise`] | takes out of a text what differs from run to run |
 //! | [`secrets`], [`trace`] | masks sensitive values, and spells provider calls with them masked |
 
+#![warn(missing_docs)]
+
 pub mod matcher;
 pub mod noise;
 pub mod secrets;

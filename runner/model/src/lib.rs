@@ -13,6 +13,8 @@
 //! [`observation::Observation`] for each step, judging those gives [`failure::Failure`]s, and reports read only
 //! [`results::Results`].
 
+#![warn(missing_docs)]
+
 pub mod address;
 pub mod check;
 pub mod config;

@@ -70,8 +70,7 @@ impl<'a> Session<'a> {
         let Self { scenario, options, cancellation, ref workspace, ref providers, .. } = *self;
         // Calls and faults are told their phase launch by launch.
         needs.plan |= !options.saves_launches || providers.tells_phases_apart();
-        needs.text |=
-            !options.saves_launches && !step.config.is_stack && step.kind.shows(Part::Text) && !providers.has_faults();
+        needs.text |= !options.saves_launches && !step.config.is_stack && step.kind.shows(Part::Text);
         let (timeout, needs) = (step.timeout.unwrap_or(options.timeout), &needs);
         let context =
             StepContext { scenario, step, engine, checks, needs, options, timeout, cancellation, workspace, providers };

@@ -1,5 +1,6 @@
 //! Serves the providers of one case, and makes them what each step wants.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -17,7 +18,7 @@ use tfcorner_provider::declared::mock;
 use tfcorner_provider::proxy::{Ledger, Proxy};
 use tfcorner_provider::{Call, Kind, Protocol, Provider, Schema, serve};
 
-use super::hosted_provider::HostedProvider;
+use super::hosted_provider::{FaultCounts, HostedProvider};
 use super::install::provider_binary;
 use super::real::{Confinement, Launcher, Program};
 use super::relay::{self, Relays};
@@ -42,6 +43,8 @@ pub struct CaseProviders {
     protocol: Protocol,
     /// Whether the calls are kept in a journal.
     records: bool,
+    /// Of each provider, as the step's last launch began.
+    at_last_launch: RefCell<Vec<FaultCounts>>,
     context: Context,
     ledger: Arc<Ledger>,
     dir: PathBuf,
@@ -98,6 +101,7 @@ impl CaseProviders {
             hosts: hosts.collect(),
             protocol,
             records,
+            at_last_launch: RefCell::default(),
             context: context.clone(),
             ledger: Arc::new(ledger),
             dir: scenario.place.dir.clone(),
@@ -108,6 +112,7 @@ impl CaseProviders {
 
     /// Makes the providers what `step` wants them to be. The workspace has entered the step's configuration.
     pub fn prepare(&mut self, step: &Step, engine: &Engine, workspace: &Workspace) -> Result<(), Halt> {
+        self.at_last_launch.take();
         let (mut launched, survey) = (Vec::new(), step.config.survey(engine.release.product));
         for (address, host) in &mut self.hosts {
             let constraints = survey.constraint(address);
@@ -193,7 +198,24 @@ impl CaseProviders {
 
     /// Says which phase the calls from now on belong to.
     pub fn begin(&self, phase: Phase) -> Result<(), Halt> {
+        self.at_last_launch.replace(self.fault_counts());
         self.hosts.values().try_for_each(|host| host.begin(phase))
+    }
+
+    /// Makes a launch that the scenario did not ask for, to see the last one in another form. It meets the faults that
+    /// the last one met, and counts for none.
+    pub fn replaying<T>(&self, launch: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
+        let set = |counts: &[FaultCounts]| {
+            self.hosts.values().zip(counts).try_for_each(|(host, it)| host.set_fault_counts(it))
+        };
+        let now = self.fault_counts();
+        set(&self.at_last_launch.borrow())?;
+        let outcome = launch();
+        set(&now).and(outcome)
+    }
+
+    fn fault_counts(&self) -> Vec<FaultCounts> {
+        self.hosts.values().map(HostedProvider::fault_counts).collect()
     }
 
     /// The time that an engine with this timeout needs between SIGINT and SIGKILL, if more than usual.
@@ -243,7 +265,7 @@ impl CaseProviders {
     }
 
     /// Whether the case or the step has a `fault`.
-    pub fn has_faults(&self) -> bool {
+    fn has_faults(&self) -> bool {
         self.hosts.values().any(HostedProvider::has_faults)
     }
 

@@ -46,6 +46,12 @@ pub(super) struct HostedProvider {
     spoilt_launches: Cell<usize>,
 }
 
+/// How far a provider's faults have counted.
+pub(super) struct FaultCounts {
+    calls: Vec<(u64, u64)>,
+    launches: Vec<u64>,
+}
+
 #[derive(Default)]
 struct ArmedFaults {
     faults: Vec<(Span, Arc<Armed<Fault>>)>,
@@ -183,6 +189,27 @@ impl HostedProvider {
         let handshakes = self.of_step.handshakes.iter().chain(&self.of_case.handshakes);
         let spoilt = handshakes.map(|(_, handshake)| handshake.spoilt_launches()).sum();
         (self.spoilt_launches.replace(spoilt) < spoilt) | self.provider.take_death()
+    }
+
+    pub fn fault_counts(&self) -> FaultCounts {
+        let armed = [&self.of_step, &self.of_case];
+        FaultCounts {
+            calls: armed.iter().flat_map(|it| &it.faults).map(|(_, fault)| fault.counts()).collect(),
+            launches: armed.iter().flat_map(|it| &it.handshakes).map(|(_, fault)| fault.launches()).collect(),
+        }
+    }
+
+    pub fn set_fault_counts(&self, counts: &FaultCounts) -> Result<(), Halt> {
+        let armed = [&self.of_step, &self.of_case];
+        for ((_, fault), calls) in armed.iter().flat_map(|it| &it.faults).zip(&counts.calls) {
+            fault.set_counts(*calls);
+        }
+        for ((_, fault), launches) in armed.iter().flat_map(|it| &it.handshakes).zip(&counts.launches) {
+            fault.set_launches(*launches)?;
+        }
+        // Deaths are counted from here.
+        self.take_death();
+        Ok(())
     }
 
     pub fn has_faults(&self) -> bool {

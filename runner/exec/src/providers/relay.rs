@@ -118,14 +118,23 @@ impl ArmedHandshake {
         Self { fault: fault.clone(), tally }
     }
 
+    /// How many launches it has seen.
+    pub fn launches(&self) -> u64 {
+        self.tally.metadata().map_or(0, |it| it.len())
+    }
+
+    pub fn set_launches(&self, launches: u64) -> io::Result<()> {
+        OpenOptions::new().append(true).create(true).open(&self.tally)?.set_len(launches)
+    }
+
     pub fn shortfall(&self) -> Option<String> {
-        let (launches, last) = (self.tally.metadata().map_or(0, |it| it.len()), self.fault.nth.last().unwrap_or(&1));
+        let (launches, last) = (self.launches(), self.fault.nth.last().unwrap_or(&1));
         (launches < *last).then(|| format!("it waited for launch {last} of the provider, but there were {launches}"))
     }
 
     /// How many launches it has spoilt so far.
     pub fn spoilt_launches(&self) -> usize {
-        let launches = 1..=self.tally.metadata().map_or(0, |it| it.len());
+        let launches = 1..=self.launches();
         launches.filter(|launch| self.fault.nth.is_empty() || self.fault.nth.contains(launch)).count()
     }
 

@@ -8,5 +8,6 @@ pub(crate) mod paths;
 mod survey;
 
 pub use files::ParsedFiles;
+pub use guards::requests_of_all;
 pub use needed::{NeededFiles, needed_files};
-pub use survey::{config, requests_of_all};
+pub use survey::config;

@@ -12,12 +12,12 @@ use tfcorner_model::providers::ProviderAddress;
 use tfcorner_model::role;
 use tfcorner_model::role::Role;
 use tfcorner_model::source::Span;
+use tfcorner_model::tree;
 use tfcorner_provider::Kind;
 
 use super::declares;
 use super::files::ParsedFiles;
-pub use super::guards::requests_of_all;
-use super::guards::{Requests, file_reads, guarded, locate};
+use super::guards::{Requests, file_reads, guarded, locate, requests_of};
 use crate::syntax::{Block, Constant};
 
 const MAX_MODULE_CALLS: usize = 10_000;
@@ -38,21 +38,36 @@ pub fn config(files: &ParsedFiles, root: &str) -> Result<Option<Config>, Problem
 }
 
 fn survey(files: &ParsedFiles, root: &str, product: Product) -> Result<Survey, Problems> {
-    let survey = Survey { is_complete: true, ..Survey::default() };
-    let mut walk =
-        Walk { files, product, survey, seen: BTreeSet::new(), trail: Vec::new(), reads_inside: BTreeSet::new() };
+    let mut walk = Walk::new(files, product);
     walk.module(root, "")?;
     let mut survey = walk.survey;
-    survey.needs_init |= files.has(Role::Test);
-    if survey.needs_init {
-        survey.is_complete = false;
-        let all = requests_of_all(files)?;
+    if survey.needs_init || files.has(Role::Test) {
+        let dirs = if survey.needs_init { None } else { modules_of_tests(files, root, product) };
+        let is_loaded = |path: &str| {
+            let is_in =
+                |dirs: &BTreeSet<String>| dirs.contains(tree::parent(path)) || walk.seen.contains(tree::parent(path));
+            Role::of(path) == Some(Role::Test) || dirs.as_ref().is_none_or(is_in)
+        };
+        (survey.needs_init, survey.is_complete) = (true, false);
+        let all = requests_of(files, &is_loaded)?;
         survey.requests.extend(all.always);
         survey
             .requests_unless_confined
             .extend(all.unless_confined.into_iter().filter(|it| !walk.reads_inside.contains(&place(&it.at))));
     }
     Ok(survey)
+}
+
+/// The directories of the modules that test files call, directly or not; `None` if only an engine can tell.
+fn modules_of_tests(files: &ParsedFiles, root: &str, product: Product) -> Option<BTreeSet<String>> {
+    let mut walk = Walk::new(files, product);
+    for (_, file) in files.parsed.iter().filter(|(path, _)| Role::of(path) == Some(Role::Test)) {
+        for call in file.syntax.as_ref().ok()?.root.children("run").flat_map(|run| run.children("module")) {
+            let dir = tree::resolve(root, call.value("source")?.as_str()?)?;
+            walk.module(&files.tree.follow(&dir), "").ok()?;
+        }
+    }
+    (!walk.survey.needs_init).then_some(walk.seen)
 }
 
 fn place(at: &Span) -> (String, usize) {
@@ -70,7 +85,12 @@ struct Walk<'a> {
     reads_inside: BTreeSet<(String, usize)>,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(files: &'a ParsedFiles, product: Product) -> Self {
+        let survey = Survey { is_complete: true, ..Survey::default() };
+        Self { files, product, survey, seen: BTreeSet::new(), trail: Vec::new(), reads_inside: BTreeSet::new() }
+    }
+
     fn module(&mut self, dir: &str, key: &str) -> Result<(), Problem> {
         let all = self.files;
         let here: Vec<_> = all.tree.directly_in(dir).collect();

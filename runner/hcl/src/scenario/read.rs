@@ -31,13 +31,17 @@ const MAX_ROUNDS: u64 = 100;
 pub(super) fn scenarios(
     place: &Arc<Place>,
     source: Option<&Arc<Source>>,
-    tree: Tree,
+    mut tree: Tree,
     allow: &[Permission],
 ) -> Result<Vec<Scenario>, Problems> {
     let document = Document::parse(&source.cloned().unwrap_or_else(|| Source::new(&place.shown, "")))?;
     let mut rows = Rows::of(&document);
     let with_tests =
         tree.files.keys().any(|path| Role::of(path) == Some(Role::Test)) && runs_tests(&document, &mut rows, &tree);
+    if with_tests && !rows.has_steps() {
+        tree.files.retain(|path, _| Role::of(path) != Some(Role::Test) || is_own_test(path));
+        tree.links.retain(|path, _| Role::of(path) != Some(Role::Test) || is_own_test(path));
+    }
     let files = ParsedFiles::new(tree, &place.shown, with_tests)?;
     let (configs, states, words, for_all) = Default::default();
     let mut reader =
@@ -69,8 +73,12 @@ fn runs_tests<'a>(document: &'a Document, rows: &mut Rows<'a>, tree: &Tree) -> b
         }
         top.abandon();
     }
-    let mut own_files = tree.directly_in("").chain(tree.directly_in("tests"));
-    found || (!rows.has_steps() && own_files.any(|path| Role::of(path) == Some(Role::Test)))
+    found || (!rows.has_steps() && tree.files.keys().any(|path| is_own_test(path)))
+}
+
+/// Whether a plain `test` at the top of the scenario runs this file.
+fn is_own_test(path: &str) -> bool {
+    Role::of(path) == Some(Role::Test) && ["", "tests"].contains(&tree::parent(path))
 }
 
 struct Reader<'a> {

@@ -15,20 +15,27 @@ use crate::source::Span;
 #[derive(Clone, Debug, Default)]
 pub struct Declarations(pub BTreeMap<ProviderAddress, Declared>);
 
+/// What answers for one provider.
 #[derive(Clone, Debug, Default)]
 pub struct Declared {
     /// Empty for a real provider.
     pub declaration: Arc<Declaration>,
+    /// The schema file that its types come from.
     pub stand_in: Option<StandIn>,
+    /// Set if a real provider answers.
     pub real: Option<Real>,
     /// Whether the engine starts a process for it.
     pub launched: bool,
+    /// Its `fault` blocks.
     pub faults: Vec<(Span, Fault)>,
+    /// Its `fault "Handshake"` blocks.
     pub handshakes: Vec<(Span, Handshake)>,
+    /// Its `drift` blocks.
     pub drift: Vec<(Span, Drift)>,
 }
 
 impl Declared {
+    /// A provider of which nothing has been declared yet.
     pub fn at(address: &ProviderAddress) -> Self {
         let base = if *address == ProviderAddress::corner() { Base::Corner } else { Base::Nothing };
         Self { declaration: Arc::new(Declaration { base, ..Declaration::default() }), ..Self::default() }
@@ -41,6 +48,7 @@ impl Declared {
 }
 
 impl Declarations {
+    /// Whether the scenario has a provider at this address.
     pub fn provide(&self, address: &ProviderAddress) -> bool {
         *address == ProviderAddress::corner() || self.0.contains_key(address)
     }
@@ -52,22 +60,29 @@ impl Declarations {
     }
 }
 
+/// A real provider, which runs as a process of its own.
 #[derive(Clone, Debug)]
 pub struct Real {
+    /// Where its binary comes from.
     pub origin: Origin,
     /// The variables that it is given from the user's environment.
     pub env: Vec<String>,
     /// Whether it runs in a sandbox, with no network and no files but the case's.
     pub confined: bool,
+    /// A provider of which nothing has been declared yet.
     pub at: Option<Span>,
 }
 
+/// Where a real provider's binary comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Origin {
+    /// A build of the user's.
     Binary(PathBuf),
     /// With no `version`, any that the configuration accepts.
     Published {
+        /// Its address, as it is to be installed.
         source: String,
+        /// A version or a constraint.
         version: Option<String>,
     },
 }
@@ -75,7 +90,9 @@ pub enum Origin {
 /// A fault at the start of a provider's process.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Handshake {
+    /// The only phase in which it strikes.
     pub phase: Option<String>,
+    /// The launches that it spoils, from 1; with none, all.
     pub nth: BTreeSet<u64>,
     /// What is printed in place of the handshake.
     pub line: Option<String>,
@@ -86,6 +103,8 @@ pub struct Handshake {
 /// The output of `providers schema -json`, for one provider in it.
 #[derive(Clone, Debug)]
 pub struct StandIn {
+    /// The schema file.
     pub path: PathBuf,
+    /// The provider in it.
     pub address: ProviderAddress,
 }

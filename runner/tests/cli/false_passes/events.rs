@@ -72,6 +72,19 @@ fn a_destroy_refreshes_while_it_plans() {
 }
 
 #[test]
+fn the_text_of_a_failed_plan_is_that_of_the_same_failure() {
+    let fault = "provider \"hashicorp/corner\" {\nfault \"PlanResourceChange\" {\nnth = [1, 2]\nerror { summary = \"No luck\" }\n}\n}\n";
+    let failing = |name: &str| {
+        step(
+            &format!("plan \"{name}\""),
+            "",
+            "error { summary = \"No luck\" }\ntext { matches = containing(\"No luck\") }",
+        )
+    };
+    run(THING, &format!("{fault}{}{}plan \"third\" {{}}", failing("first"), failing("second"))).exits(0);
+}
+
+#[test]
 fn a_command_is_tried_again_from_the_start() {
     let scenario = "command \"c\" {\nargs = [\"apply\", \"-auto-approve\"]\nattempts = 2\nknown_bug { stdout = containing(\"0 added\") }\n}";
     run(THING, scenario).exits(1).says("did not show");

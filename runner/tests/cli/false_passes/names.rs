@@ -214,7 +214,10 @@ fn a_bare_directory_runs_its_own_tests() {
     let test =
         |value| format!("run \"a\" {{\nassert {{\ncondition = output.o == {value}\nerror_message = \"no\"\n}}\n}}\n");
     let main = ("main.tf", "output \"o\" { value = 1 }");
-    Project::new(&[main, ("a.tftest.hcl", &test(1))]).run(&[]).exits(0);
+    let example = ("examples/a/main.tf", "module \"far\" { source = \"acme/far/away\" }");
+    Project::new(&[main, example, ("a.tftest.hcl", &test(1))]).run(&[]).exits(0);
+    let calls = "run \"a\" {\nmodule { source = \"./examples/a\" }\n}";
+    Project::new(&[main, example, ("a.tftest.hcl", calls)]).run(&[]).exits(2).says("remote_modules");
     Project::new(&[main, ("tests/a.tftest.hcl", &test(2))]).run(&[]).exits(1).says("Test assertion failed");
     Project::new(&[main, ("a.tofutest.hcl", &test(2))]).run(&[]).exits(1).says("no test ran");
 }

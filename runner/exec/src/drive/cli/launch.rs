@@ -39,7 +39,7 @@ impl<'a> Run<'a> {
     /// Repeats a launch in another form. Its diagnostics and calls have been seen, so only a new failure is noted.
     pub fn again<T>(&mut self, launch: impl FnOnce(&mut Self) -> Result<T, Halt>) -> Result<T, Halt> {
         let mut again = Self::new(self.context);
-        let outcome = launch(&mut again)?;
+        let outcome = self.context.providers.replaying(|| launch(&mut again))?;
         if !self.seen.failed() {
             self.seen.diagnostics.extend(again.seen.errors().cloned());
         }

@@ -22,7 +22,8 @@ impl Run<'_> {
         {
             return Ok(Some(plan));
         }
-        let Some(ended) = self.launch(phase, &["show", "-json", "-no-color", file], &[])? else { return Ok(None) };
+        let shown = self.again(|run| run.launch(phase, &["show", "-json", "-no-color", file], &[]))?;
+        let Some(ended) = shown else { return Ok(None) };
         show::plan(&ended.output.stdout)
             .map(Some)
             .map_err(|why| Halt::surroundings(format!("cannot read the plan: {why}")))
@@ -52,7 +53,11 @@ impl Run<'_> {
             return Ok(direct);
         }
         let mut aside = Run::new(self.context);
-        let shown = match aside.launch(Phase::Apply, &["show", "-json", "-no-color"], &[]) {
+        let shown = match self
+            .context
+            .providers
+            .replaying(|| aside.launch(Phase::Apply, &["show", "-json", "-no-color"], &[]))
+        {
             Err(Halt::Interrupted) => return Err(Halt::Interrupted),
             Ok(Some(ended)) => show::state(&ended.output.stdout),
             _ => {

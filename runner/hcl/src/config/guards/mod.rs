@@ -5,4 +5,4 @@ mod files;
 mod requests;
 
 pub use requests::requests_of_all;
-pub(super) use requests::{Requests, file_reads, guarded, locate};
+pub(super) use requests::{Requests, file_reads, guarded, locate, requests_of};

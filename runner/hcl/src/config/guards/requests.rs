@@ -23,13 +23,23 @@ pub struct Requests {
 
 /// What any file asks for, but for providers: an engine can install none that the scenario does not name.
 pub fn requests_of_all(files: &ParsedFiles) -> Result<Requests, Problems> {
+    requests_of(files, &|_| true)
+}
+
+/// The same, for the files whose paths `is_loaded` holds for.
+pub(in crate::config) fn requests_of(
+    files: &ParsedFiles,
+    is_loaded: &dyn Fn(&str) -> bool,
+) -> Result<Requests, Problems> {
     let mut requests = Requests::default();
     // Nothing here parses the files of mocks, which can call functions too.
     for (path, file) in files.tree.files.iter().filter(|(path, _)| path.contains(".tfmock.")) {
         let calls = possible_reads(&Source::new(path, file.text().unwrap_or_default()));
         requests.unless_confined.extend(calls.iter().map(|at| Request::new(Permission::HostFiles, at)));
     }
-    for (path, parsed) in files.parsed.iter().filter(|(path, _)| Role::of(path) != Some(Role::Variables)) {
+    for (path, parsed) in
+        files.parsed.iter().filter(|(path, _)| Role::of(path) != Some(Role::Variables) && is_loaded(path))
+    {
         file_reads(&files.tree, path, parsed, None, &mut requests);
         let Some(SyntaxTree { root: file, .. }) = guarded(parsed, &mut requests)? else { continue };
         let in_tests = file.children("run").flat_map(|run| run.children("module"));
