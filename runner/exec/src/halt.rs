@@ -8,6 +8,7 @@ use tfcorner_model::results::Cause;
 /// Why a step gave no observation.
 #[derive(Debug)]
 pub enum Halt {
+    /// The user stopped the run.
     Interrupted,
     /// What happened says nothing about the scenario's claim.
     Unjudged(Cause, String),
@@ -25,10 +26,12 @@ impl Halt {
         }
     }
 
+    /// The scenario is at fault.
     pub fn scenario(message: impl Into<String>) -> Self {
         Self::Unjudged(Cause::Scenario, message.into())
     }
 
+    /// The machine or the network is at fault.
     pub fn surroundings(message: impl Into<String>) -> Self {
         Self::Unjudged(Cause::Surroundings, message.into())
     }

@@ -13,6 +13,7 @@ use crate::context::Cancellation;
 /// Values nest up to a stated limit and are walked by recursion. Only the pages that are used cost anything.
 pub const STACK_SIZE: usize = 64 << 20;
 
+/// How many cores this process may use.
 pub fn cores() -> usize {
     thread::available_parallelism().map_or(1, usize::from)
 }

@@ -7,6 +7,7 @@ use tfcorner_model::engine::Release;
 /// A CLI that is ready to run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Engine {
+    /// The product and version that it says it is.
     pub release: Release,
     /// Absolute, and the real binary where a shim was named.
     pub path: PathBuf,

@@ -10,6 +10,7 @@ use crate::context::Context;
 
 /// Why there is no engine. Each message is complete: none has a `source` to print after it.
 #[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each variant is documented by its message")]
 pub enum Error {
     #[error("{0}")]
     Usage(String),

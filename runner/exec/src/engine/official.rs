@@ -20,7 +20,9 @@ use crate::context::Context;
 /// its fingerprint, so a publisher can extend it or add a subkey without a release of ours.
 #[derive(Clone, Debug)]
 pub struct Signer {
+    /// The only key that is trusted.
     pub fingerprint: String,
+    /// Where the key is published.
     pub key_url: String,
 }
 

@@ -28,6 +28,7 @@ pub struct Engines {
 }
 
 impl Engines {
+    /// Engines from the sources that the settings name.
     pub fn new(args: &SourceSettings, context: &Context) -> Result<Engines, Error> {
         Ok(Engines {
             source: args.source,
@@ -132,6 +133,7 @@ impl Engines {
         })
     }
 
+    /// The product's own binary on `PATH`.
     pub fn on_path(&self, product: Product) -> Result<Engine, Error> {
         local::on_path(product, self.cache_dir(), &self.context)
     }

@@ -9,10 +9,9 @@ use tfcorner_model::engine::Product;
 use tfcorner_model::permission::{Permission, Request};
 use tfcorner_model::problem::{Problem, Problems};
 use tfcorner_model::providers::ProviderAddress;
-use tfcorner_model::role;
 use tfcorner_model::role::Role;
 use tfcorner_model::source::Span;
-use tfcorner_model::tree;
+use tfcorner_model::{role, tree};
 use tfcorner_provider::Kind;
 
 use super::declares;

@@ -15,6 +15,7 @@ use tfcorner_proto::value::{Type, Value};
 use super::file::Reader;
 use crate::parse::SpanOf;
 
+/// A `key = expression`, or an element or entry of one.
 #[derive(Clone)]
 pub struct Attribute<'a> {
     reader: Reader<'a>,
@@ -28,6 +29,7 @@ impl<'a> Attribute<'a> {
         Self { reader, expression, at: key.through(&reader.document.source.span_of(expression)) }
     }
 
+    /// The expression alone.
     pub fn value_span(&self) -> Span {
         self.reader.document.source.span_of(self.expression)
     }
@@ -80,6 +82,7 @@ impl<'a> Attribute<'a> {
         self.report(self.value_span().problem(message));
     }
 
+    /// Notes a problem with the file.
     pub fn report(&self, problem: Problem) {
         self.reader.document.report(problem);
     }
@@ -100,6 +103,7 @@ impl<'a> Attribute<'a> {
 
 /// What an attribute can be read as.
 pub trait Decode: Sized {
+    /// Reads the attribute, or says why it is not of this kind.
     fn decode(attribute: &Attribute) -> Result<Self, Problem>;
 }
 

@@ -40,6 +40,7 @@ impl<'a> Body<'a> {
         Self { reader, tree, index: reader.document.index(tree), at, attributes: Vec::new(), blocks: Vec::new() }
     }
 
+    /// The attribute with this name, which may therefore stand here.
     pub fn attribute(&mut self, name: &'static str) -> Option<Attribute<'a>> {
         self.attributes.push(name);
         let found = self.tree.get(*self.index.attributes.get(name)?)?.as_attribute()?;
@@ -51,6 +52,7 @@ impl<'a> Body<'a> {
         self.attribute(name)?.get()
     }
 
+    /// The same, and it is a problem if it is missing.
     pub fn require(&mut self, name: &'static str) -> Option<Attribute<'a>> {
         let found = self.attribute(name);
         if found.is_none() {
@@ -89,6 +91,7 @@ impl<'a> Body<'a> {
         Some(first)
     }
 
+    /// Whether it has neither attributes nor blocks.
     pub fn is_empty(&self) -> bool {
         self.tree.is_empty()
     }
@@ -98,6 +101,7 @@ impl<'a> Body<'a> {
         self.index.blocks.is_empty() && self.index.attributes.keys().all(|name| keys.contains(&name.as_str()))
     }
 
+    /// Notes a problem with the file.
     pub fn report(&self, problem: Problem) {
         self.reader.document.report(problem);
     }
@@ -133,6 +137,7 @@ impl Drop for Body<'_> {
     }
 }
 
+/// A block that has not been read yet.
 #[derive(Clone)]
 pub struct Block<'a> {
     reader: Reader<'a>,
@@ -146,6 +151,7 @@ impl<'a> Block<'a> {
         Self { reader, block, at: header(&reader.document.source, block) }
     }
 
+    /// Its type.
     pub fn kind(&self) -> &'a str {
         self.block.ident.as_str()
     }
@@ -169,6 +175,7 @@ impl<'a> Block<'a> {
         label
     }
 
+    /// Reports any label.
     pub fn unlabelled(&self) {
         self.at_most_labels(0, "no label");
     }
@@ -179,6 +186,7 @@ impl<'a> Block<'a> {
         }
     }
 
+    /// Its inside.
     pub fn body(&self) -> Body<'a> {
         Body::new(self.reader, &self.block.body, self.at.clone())
     }
@@ -193,6 +201,7 @@ impl<'a> Block<'a> {
         attributes.map(|a| (a.key.as_str(), Attribute::new(self.reader, source.span_of(&a.key), &a.value))).collect()
     }
 
+    /// Notes a problem with the file.
     pub fn report(&self, problem: Problem) {
         self.reader.document.report(problem);
     }

@@ -20,6 +20,7 @@ use crate::disk::{Stamp, read_text};
 pub struct Words(BTreeSet<String>);
 
 impl Words {
+    /// The words of the configuration files in `tree`.
     pub fn of(tree: &Tree) -> Self {
         let mut words = Self::default();
         let configuration = tree.files.iter().filter(|(path, _)| Role::of(path).is_some());
@@ -27,6 +28,7 @@ impl Words {
         words
     }
 
+    /// Those, and the words of `scenario.hcl`.
     pub fn of_scenario(tree: &Tree, source: Option<&Source>) -> Self {
         let mut words = Self::of(tree);
         if let Some(source) = source {
@@ -40,6 +42,7 @@ impl Words {
         self.0.extend(words.into_iter().map(str::to_owned));
     }
 
+    /// Whether `word` is among them.
     pub fn has(&self, word: &str) -> bool {
         self.0.contains(word)
     }

@@ -9,7 +9,9 @@ use tfcorner_proto::value::Value;
 /// A block. A file is one with no kind.
 #[derive(Debug)]
 pub struct Block {
+    /// Its type, such as `resource`.
     pub kind: String,
+    /// Its labels, without quotes.
     pub labels: Vec<String>,
     /// The header.
     pub at: Span,
@@ -17,10 +19,13 @@ pub struct Block {
     pub range: Range<usize>,
     /// The edit that takes the block out of its file and leaves every other line where it was.
     pub erasure: (Range<usize>, Erasure),
+    /// By name.
     pub attributes: BTreeMap<String, Constant>,
+    /// The blocks in it, in order.
     pub blocks: Vec<Block>,
 }
 
+/// How a block is taken out of its file.
 #[derive(Clone, Copy, Debug)]
 pub enum Erasure {
     /// Blank the range.
@@ -29,22 +34,27 @@ pub enum Erasure {
     Comment,
 }
 
+/// An attribute.
 #[derive(Debug)]
 pub struct Constant {
+    /// Its expression.
     pub at: Span,
     /// Unknown wherever it takes an engine to evaluate the expression.
     pub value: Value,
 }
 
 impl Block {
+    /// The blocks in it of one type.
     pub fn children<'a>(&'a self, kind: &'a str) -> impl Iterator<Item = &'a Block> {
         self.blocks.iter().filter(move |block| block.kind == kind)
     }
 
+    /// A label, or `""` if it has not so many.
     pub fn label(&self, index: usize) -> &str {
         self.labels.get(index).map_or("", String::as_str)
     }
 
+    /// The value of an attribute, if it is there.
     pub fn value(&self, name: &str) -> Option<&Value> {
         self.attributes.get(name).map(|constant| &constant.value)
     }

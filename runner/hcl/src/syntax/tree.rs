@@ -44,9 +44,12 @@ pub struct FunctionCall {
     pub marked_literals: Vec<Range<usize>>,
 }
 
+/// What kind of text a part is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
+    /// A block of native syntax.
     Block,
+    /// A `name = value`.
     Attribute,
     /// Of a tuple or an object.
     Element,
@@ -57,19 +60,24 @@ pub enum Form {
 /// Something that can be taken out, leaving text that still parses.
 #[derive(Clone, Debug)]
 pub struct Part {
+    /// What kind of text it is.
     pub form: Form,
     /// A block's kind and labels joined by dots, or a key.
     pub name: String,
     /// With the comma after it, and its whole lines if it has them to itself.
     pub range: Range<usize>,
+    /// Its expression; for a block, the whole of it.
     pub value: Range<usize>,
+    /// The part that it lies in.
     pub parent: Option<usize>,
+    /// How many parts it lies in.
     pub depth: usize,
 }
 
 /// An expression that is more than a short constant.
 #[derive(Clone, Debug)]
 pub struct Term {
+    /// Where it is written.
     pub range: Range<usize>,
     /// The part that it lies in.
     pub owner: usize,

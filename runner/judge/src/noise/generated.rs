@@ -32,6 +32,7 @@ pub fn is_all_unknown(value: &Value) -> bool {
     }
 }
 
+/// The values that one run made up, and that another run would make up differently.
 pub struct Noise {
     ids: HashSet<String>,
     /// Digests and parts of ids that identical instances may have swapped.
@@ -82,6 +83,7 @@ impl Noise {
         }
     }
 
+    /// The text with a placeholder for each of those values.
     pub fn text(&self, text: &str) -> String {
         let mut text =
             regex!("[0-9a-fA-F-]{12,}").replace_all(text, |run: &Captures| self.without_ids(&run[0])).into_owned();

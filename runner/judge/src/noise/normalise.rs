@@ -17,6 +17,7 @@ const RULES: [(&str, &str); 9] = [
     (r"(?m)[ \t\r]+$", ""),
 ];
 
+/// The text without what differs from run to run.
 pub fn text(raw: &str) -> String {
     static COMPILED: LazyLock<Vec<Regex>> =
         LazyLock::new(|| RULES.iter().map(|(pattern, _)| Regex::new(pattern).expect("the pattern is valid")).collect());
