@@ -23,6 +23,8 @@ pub enum Omission {
     Module { name: String, is_remote: bool },
     /// The release on which the first steps ran, when nothing of its product is at hand.
     Engine(Release),
+    /// An environment variable that changes what the engine does.
+    Environment(String),
     /// A `backend` or `cloud` block.
     Backend,
     /// A file that does not parse.
@@ -54,6 +56,7 @@ impl Notes {
             Omission::Engine(release) => {
                 Some(format!("the first steps did not run on {release}, which is not at hand"))
             }
+            Omission::Environment(name) => Some(format!("`{name}` was not set")),
             Omission::Guarded(_) | Omission::Module { .. } | Omission::Backend | Omission::Syntax(_) => None,
         });
         steps.chain(self.assumptions.iter().cloned()).collect()

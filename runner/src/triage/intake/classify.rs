@@ -5,7 +5,7 @@ use tfcorner_hcl::syntax::{Block, Form, parse_file};
 use tfcorner_model::role::Role;
 
 use super::landmarks::header;
-use super::mend::mend;
+use super::mend::{enclosed, mend};
 use super::snippets::{Section, Snippet};
 use crate::triage::configuration::blocks_of;
 
@@ -52,6 +52,11 @@ impl Piece {
         let printed = regex!(
             r"(?m)^[│|╷ ]*(?:Error|Warning|panic): |^goroutine \d|\[(?:TRACE|DEBUG|INFO)\]|^Plan: \d|^ *[-+~] (?:resource|\w+ +=)|\(known after apply\)|^(?:Terraform|OpenTofu) v\d"
         );
+        let mut remarks = Vec::new();
+        if let Some(whole) = enclosed(&snippet.text) {
+            snippet.text = whole;
+            remarks.push("it is only a part of a block, so a resource was made up around it");
+        }
         let role = snippet.name.as_deref().map(Role::of);
         let syntax = if snippet.text.starts_with('{') { "a.json" } else { "a.tf" };
         let mut outline = blocks_of(syntax, &snippet.text);
@@ -101,9 +106,10 @@ impl Piece {
         snippet.name = snippet
             .name
             .filter(|name| fits(name) && (kind == Kind::Other || name.ends_with(".json") == (syntax == "a.json")));
-        let mut remarks = Vec::new();
         if kind == Kind::Configuration && outline.is_none() {
-            (outline, remarks) = mend(&mut snippet.text);
+            let (mended, mends) = mend(&mut snippet.text);
+            outline = mended;
+            remarks.extend(mends);
         }
         if kind == Kind::Configuration && outline.is_none() && looks_printed {
             return Err("output");

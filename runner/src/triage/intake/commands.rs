@@ -144,6 +144,15 @@ pub fn environment(report: &Report) -> BTreeMap<String, String> {
     assignments.map(|found| (found[1].to_owned(), value(&found))).collect()
 }
 
+/// The environment variables of the engine that the title, the steps or the outcome name, other than those for values,
+/// logging and prompts.
+pub fn engine_settings(report: &Report) -> Vec<String> {
+    let told = report.text(|section| section == Section::Steps) + &report.text_under("actual");
+    let text = format!("{}\n{told}", report.title.as_deref().unwrap_or_default());
+    let names = regex!(r"\b(?:TF|TOFU)_[A-Z]\w+").find_iter(&text).map(|name| name.as_str().to_owned());
+    names.filter(|name| !regex!("^TF_(?:VAR|LOG|INPUT|IN_AUTOMATION)").is_match(name)).collect()
+}
+
 fn read<'a>(lines: impl Iterator<Item = &'a Line>, report: &Report) -> Vec<Instruction> {
     let mut found: Vec<Instruction> = Vec::new();
     let (mut release, mut unknown) = (None, Vec::new());

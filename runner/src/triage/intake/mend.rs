@@ -41,6 +41,13 @@ pub fn mend(text: &mut String) -> (Option<Block>, Vec<&'static str>) {
     (None, vec!["it does not parse, and was written as it stands"])
 }
 
+/// Blocks that belong inside a resource and are shown without one, inside a resource.
+pub fn enclosed(text: &str) -> Option<String> {
+    let opens_nested = regex!(r#"\A(?:\s*(?:#|//|\.\.\.|…).*)*\s*(?:dynamic +"[\w-]+"|lifecycle) *\{"#);
+    (opens_nested.is_match(text) && !header().is_match(text))
+        .then(|| format!("resource \"example_thing\" \"made_up\" {{\n{text}}}\n"))
+}
+
 /// Empty if a block never closes.
 fn only_blocks(text: &str) -> String {
     let lines: Vec<_> = text.split_inclusive('\n').collect();

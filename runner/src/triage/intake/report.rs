@@ -15,7 +15,7 @@ use super::snippets::{LineForm, Report, Section};
 use super::versions::{Version, versions};
 use super::{commands, diffs, releases};
 use crate::triage::configuration::Configuration;
-use crate::triage::notes::Notes;
+use crate::triage::notes::{Notes, Omission};
 use crate::triage::symptom::Symptom;
 
 const MOST_BLOCKS: usize = 2_000;
@@ -66,6 +66,9 @@ impl Intake {
             prose.filter(|line| line.form != LineForm::Heading).flat_map(|line| [&line.text, "\n"]).collect();
         let symptom = Symptom::read(&title, &actual, &told, &report.text(|_| true));
 
+        for name in commands::engine_settings(&report) {
+            notes.omit(Omission::Environment(name));
+        }
         let instructions = commands::instructions(&report);
         let commands = reading::commands(&instructions);
         let var_files = commands.iter().flat_map(|it| it.values("var-file")).filter_map(|it| it.rsplit('/').next());

@@ -99,6 +99,8 @@ impl Report {
         );
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
         let text = tag.replace_all(&regex!(r"\x1b\[[0-9;]*m").replace_all(&text, ""), "").into_owned();
+        // A fence that closes on the last line of its code. It takes the place of the blank line after it.
+        let text = regex!(r"(?m)^([^`\n]*[}\])])```[ \t]*(?:\n$|$)").replace_all(&text, "$1\n```");
         let text = with_title_as_heading(&text);
         let mut reader = Reader {
             report: Self::default(),

@@ -164,8 +164,12 @@ fn comes_from_a_provider(symptom: &Symptom) -> bool {
             || first.summary.starts_with(char::is_lowercase)
             || first.summary.starts_with("Error ") && !first.summary.starts_with("Error in function")
     };
+    // No provider knows of these things.
+    let of_language =
+        regex!(r"(?i)\bprovider\[|^(?:each|count|var|local|module|self)\.|\b(?:mock|for_each|lifecycle|depends_on)\b");
     match symptom {
         Symptom::Crash(trace) => trace.contains("terraform-provider-") || trace.contains("terraform-plugin-"),
+        Symptom::Diagnostics(all) if of_language.is_match(&all[0].summary) => false,
         Symptom::Diagnostics(all) => {
             of_provider.is_match(&format!("{} {}", all[0].summary, all[0].detail)) || is_providers(&all[0])
         }
@@ -185,6 +189,10 @@ pub fn to_denying(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
         Omission::Engine(release) => obstacle(
             format!("the first steps need {release}"),
             format!("run `tfcorner engines install {release}`, and try again"),
+        ),
+        Omission::Environment(name) => obstacle(
+            format!("the report depends on `{name}`, which was not set"),
+            format!("give it the reporter's value in `env` in scenario.hcl, {THEN_COMPARE}"),
         ),
         Omission::Module { name, is_remote } if !is_in_hand => obstacle(
             format!("the module `{name}` is not in the report, and the bug may be in it"),

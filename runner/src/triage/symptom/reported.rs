@@ -31,7 +31,12 @@ impl Symptom {
                 of_severity(told, Severity::Warning)
             } else {
                 let cycle = || Self::Diagnostics(vec![Quoted::new(Severity::Error, "Cycle")]);
-                errors(title).or_else(|| regex!(r"(?i)\bcycle\b|cyclic").is_match(title).then(cycle))
+                // A warning is not the point of a report that pastes it with a plan.
+                let has_outcome = regex!(r"Plan: \d|No changes|complete!|Changes to Outputs|will be ").is_match(actual);
+                let lone_warning = || if has_outcome { None } else { of_severity(actual, Severity::Warning) };
+                errors(title)
+                    .or_else(lone_warning)
+                    .or_else(|| regex!(r"(?i)\bcycle\b|cyclic").is_match(title).then(cycle))
             }
         })
     }

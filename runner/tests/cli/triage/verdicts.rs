@@ -100,6 +100,38 @@ fn what_only_a_real_schema_could_tell_is_tried_or_named() {
 }
 
 #[test]
+fn a_nested_block_gets_a_resource_around_it() {
+    let text = "```hcl\n...\ndynamic \"rule\" {\n  for_each = 3\n  content {}\n}\n```\n`Error: Invalid dynamic for_each value`";
+    triage(text, &[TERRAFORM], &[], "reproduced").1.says("a resource was made up around it");
+}
+
+#[test]
+fn a_fence_may_close_on_its_last_line_of_code() {
+    let text = "```hcl\noutput \"a\" {\n  value = local.n\n}```\n\nAnd this:\n```hcl\nlocals { n = 41 + 1 }\n```\n";
+    triage(text, &[TERRAFORM], &[], "no_symptom").1.says("42");
+}
+
+#[test]
+fn a_symptom_is_not_denied_without_the_environment_that_it_needs() {
+    let text = "# Crash with a wrong TF_STATE_PERSIST_INTERVAL\n```hcl\nresource \"terraform_data\" \"a\" {}\n```\n";
+    triage(text, &[TOFU], &[], "blocked").1.says("depends on `TF_STATE_PERSIST_INTERVAL`");
+}
+
+#[test]
+fn an_error_about_the_language_is_not_laid_on_a_provider() {
+    let config = "```hcl\nresource \"cloud_disk\" \"a\" {}\n```\n";
+    triage(&format!("{config}`Error: provider[\"a/b/cloud\"].west is not ready`"), &[TERRAFORM], &[], "not_reproduced");
+    triage(&format!("{config}`Error: creating disk: out of quota`"), &[TERRAFORM], &[], "blocked");
+}
+
+#[test]
+fn a_warning_is_the_symptom_if_nothing_else_happened() {
+    let text = "```hcl\noutput \"a\" { value = 1 }\n```\n### Actual Behavior\n```\nWarning: Value was dropped\n";
+    triage(&format!("{text}```\n"), &[TERRAFORM], &[], "not_reproduced").1.says("Value was dropped");
+    triage(&format!("{text}\nPlan: 1 to add\n```\n"), &[TERRAFORM], &[], "no_symptom");
+}
+
+#[test]
 fn the_same_summary_for_another_cause_is_different() {
     let text = "Terraform v1.15.5\n```hcl\noutput \"a\" { value = tonumber(\"x\") }\n```\n```\nError: Invalid function argument\n\n\
                 Invalid value for \"list\" parameter: argument must not be null.\n```\n";
