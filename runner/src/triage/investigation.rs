@@ -59,7 +59,8 @@ impl Investigation<'_> {
     pub fn run(&self, mut intake: Intake) -> Result<Findings, Fatal> {
         let secrets = Secrets::written(tfcorner_hcl::secrets::of_text("report.md", self.text));
         if intake.readings.is_empty() {
-            let (why, next) = ("the report holds no configuration", "ask the reporter for one that shows the bug");
+            let (why, next) =
+                ("the report holds no configuration of a module", "ask the reporter for one that shows the bug");
             let mut verdict = verdict(&intake, Kind::Blocked(Obstacle { why: why.to_owned(), next: next.to_owned() }));
             verdict.left_out = intake.notes.left_out_lines();
             return Ok(self.findings(BTreeMap::new(), unrun(&verdict, &secrets), ""));

@@ -35,6 +35,7 @@ impl Symptom {
                 let has_outcome = regex!(r"Plan: \d|No changes|complete!|Changes to Outputs|will be ").is_match(actual);
                 let lone_warning = || if has_outcome { None } else { of_severity(actual, Severity::Warning) };
                 errors(title)
+                    .or_else(|| logged_error(told))
                     .or_else(lone_warning)
                     .or_else(|| regex!(r"(?i)\bcycle\b|cyclic").is_match(title).then(cycle))
             }
@@ -112,6 +113,12 @@ fn of_severity(text: &str, severity: Severity) -> Option<Symptom> {
     let all: Vec<_> =
         diagnostics(text).into_iter().filter(|it| it.severity == severity).take(MOST_DIAGNOSTICS).collect();
     (!all.is_empty()).then_some(Symptom::Diagnostics(all))
+}
+
+/// An error as the engine's log has it.
+fn logged_error(text: &str) -> Option<Symptom> {
+    let found = regex!(r#"\[ERROR\] vertex ".*" error: ([^:\n]+)"#).captures(text)?;
+    Some(Symptom::Diagnostics(vec![Quoted::new(Severity::Error, &found[1])]))
 }
 
 fn crash(text: &str) -> Option<Symptom> {

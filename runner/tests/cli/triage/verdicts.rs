@@ -106,6 +106,13 @@ fn a_nested_block_gets_a_resource_around_it() {
 }
 
 #[test]
+fn an_error_may_be_quoted_from_the_log() {
+    let text = "```hcl\nresource \"terraform_data\" \"a\" { count = -1 }\n```\n\
+                [ERROR] vertex \"terraform_data.a (expand)\" error: Invalid count argument\n";
+    triage(text, &[TERRAFORM], &[], "reproduced");
+}
+
+#[test]
 fn a_fence_may_close_on_its_last_line_of_code() {
     let text = "```hcl\noutput \"a\" {\n  value = local.n\n}```\n\nAnd this:\n```hcl\nlocals { n = 41 + 1 }\n```\n";
     triage(text, &[TERRAFORM], &[], "no_symptom").1.says("42");

@@ -4,5 +4,4 @@ mod blocks;
 mod files;
 mod requests;
 
-pub use requests::requests_of_all;
-pub(super) use requests::{Requests, file_reads, guarded, locate, requests_of};
+pub use requests::{Requests, file_reads, guarded, locate, requests_of, requests_of_all};

@@ -27,10 +27,7 @@ pub fn requests_of_all(files: &ParsedFiles) -> Result<Requests, Problems> {
 }
 
 /// The same, for the files whose paths `is_loaded` holds for.
-pub(in crate::config) fn requests_of(
-    files: &ParsedFiles,
-    is_loaded: &dyn Fn(&str) -> bool,
-) -> Result<Requests, Problems> {
+pub fn requests_of(files: &ParsedFiles, is_loaded: &dyn Fn(&str) -> bool) -> Result<Requests, Problems> {
     let mut requests = Requests::default();
     // Nothing here parses the files of mocks, which can call functions too.
     for (path, file) in files.tree.files.iter().filter(|(path, _)| path.contains(".tfmock.")) {
@@ -53,10 +50,7 @@ pub(in crate::config) fn requests_of(
 }
 
 /// The file's syntax, if it can be parsed, with its requests noted either way.
-pub(in crate::config) fn guarded<'a>(
-    file: &'a Parsed,
-    requests: &mut Requests,
-) -> Result<Option<&'a SyntaxTree>, Problem> {
+pub fn guarded<'a>(file: &'a Parsed, requests: &mut Requests) -> Result<Option<&'a SyntaxTree>, Problem> {
     match &file.syntax {
         Ok(syntax) => blocks::requests(&syntax.root, &mut requests.always),
         Err(why) => requests.always.extend(blocks::requests_of_unparsed(&file.source, why)?),
@@ -65,13 +59,7 @@ pub(in crate::config) fn guarded<'a>(
 }
 
 /// Notes the calls that may read a file outside the scenario, and returns those that certainly do not.
-pub(in crate::config) fn file_reads(
-    tree: &Tree,
-    path: &str,
-    file: &Parsed,
-    root: Option<&str>,
-    requests: &mut Requests,
-) -> Vec<Span> {
+pub fn file_reads(tree: &Tree, path: &str, file: &Parsed, root: Option<&str>, requests: &mut Requests) -> Vec<Span> {
     let found = match &file.syntax {
         Ok(syntax) => reads(syntax, tree, path, root),
         Err(_) => possible_reads(&file.source).into_iter().map(|at| (at, Reach::Unknown)).collect(),
@@ -88,12 +76,7 @@ pub(in crate::config) fn file_reads(
 }
 
 /// The directory that a module's source names, if it is a local path.
-pub(in crate::config) fn locate(
-    tree: &Tree,
-    from: &str,
-    source: &Constant,
-    requests: &mut Requests,
-) -> Result<Option<String>, Problem> {
+pub fn locate(tree: &Tree, from: &str, source: &Constant, requests: &mut Requests) -> Result<Option<String>, Problem> {
     // What a template comes to is the engine's to say: its strip markers can put together `..` out of two dots.
     let is_template = regex!(r"[$%]\{").is_match(source.at.text());
     let path = if is_template { None } else { source.value.as_str() };
