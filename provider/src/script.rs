@@ -8,7 +8,7 @@ use tfcorner_proto::value::json;
 
 use crate::Provider;
 use crate::declared::{Declaration, mock};
-use crate::fault::{Armed, Drift, Fault, Stage};
+use crate::fault::{Armed, Drift, Fault, StepFaults};
 
 /// The environment variable that names a file for `terraform-provider-corner` to load.
 pub const DECLARATION_VARIABLE: &str = "TFCORNER_DECLARATION";
@@ -47,7 +47,7 @@ impl Script {
         let drift = if phase == "replan" { Vec::new() } else { self.drift };
         let files = mock::Files::of(&self.declaration, place);
         let faults = self.faults.into_iter().map(Armed::new).collect();
-        Stage::install(&provider, faults, drift.into_iter().map(Armed::new).collect(), files).enter(phase);
+        StepFaults::install(&provider, faults, drift.into_iter().map(Armed::new).collect(), files).enter(phase);
         Ok(provider)
     }
 }

@@ -35,7 +35,7 @@ fn exported(scenario: &Scenario, step: &Step) -> BTreeMap<ProviderAddress, Expor
         let both = || scenario.providers.0.get(address).into_iter().chain([own]);
         let faults: Vec<_> = both().flat_map(|it| &it.faults).map(|(_, fault)| fault.clone()).collect();
         let caveats = [
-            (faults.iter().any(|fault| !fault.aim.nth.is_empty()), "`nth` counts the calls of each process"),
+            (faults.iter().any(|fault| !fault.filter.nth.is_empty()), "`nth` counts the calls of each process"),
             (both().any(|it| !it.handshakes.is_empty()), "a `Handshake` fault is left out"),
             (!own.drift.is_empty(), "later steps see a drift only if this one saves it in the state"),
         ];

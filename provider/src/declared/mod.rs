@@ -1,15 +1,15 @@
 //! A provider as plain data, whether a scenario, a schema file or a tfcoremock file described it.
 //!
 //! A [`Declaration`] holds types made of [`Member`]s, and [`Declaration::catalog`] turns it into something to serve.
-//! [`dump`] and [`mock`] each make a declaration from one kind of file.
+//! [`schema_file`] and [`mock`] each make a declaration from one kind of file.
 
 mod behaviour;
 mod catalog;
 mod declaration;
-pub mod dump;
 pub mod edit;
 mod member;
 pub mod mock;
+pub mod schema_file;
 #[cfg(test)]
 mod tests;
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tfcorner_proto::value::{Path, Refinement, Type, Value, json, msgpack};
 
-use super::dump::Dump;
+use super::schema_file::SchemaFile;
 use super::{Declaration, Member, edit, mock};
 use crate::Kind;
 use crate::schema::Node;
@@ -66,9 +66,9 @@ proptest! {
     fn a_damaged_schema_file_is_an_error_or_a_schema(at in 0..FILE.len(), byte in b' '..b'~') {
         let mut bytes = FILE.as_bytes().to_vec();
         bytes[at] = byte;
-        let Ok(dump) = Dump::new(String::from_utf8(bytes).unwrap()) else { return Ok(()) };
-        for address in dump.providers.keys() {
-            if let Ok(declaration) = dump.read(address, &|name| name == "b_good").and_then(|it| it.declaration()) {
+        let Ok(schema_file) = SchemaFile::new(String::from_utf8(bytes).unwrap()) else { return Ok(()) };
+        for address in schema_file.providers.keys() {
+            if let Ok(declaration) = schema_file.read(address, &|name| name == "b_good").and_then(|it| it.declaration()) {
                 prop_assert!(declaration.catalog(&mock::Place::default()).is_ok());
             }
         }
@@ -77,13 +77,13 @@ proptest! {
 
 #[test]
 fn only_wanted_types_are_parsed_and_an_error_has_its_line_in_the_file() {
-    let dump = Dump::new(FILE.to_owned()).unwrap();
-    let good = dump.read("a/b", &|name| name == "b_good").unwrap();
+    let schema_file = SchemaFile::new(FILE.to_owned()).unwrap();
+    let good = schema_file.read("a/b", &|name| name == "b_good").unwrap();
     assert!(good.declaration().unwrap().get(Kind::Resource, "b_good").is_some());
-    let again = Dump::new(good.to_file("a/b")).unwrap().read("a/b", &|_| true).unwrap();
+    let again = SchemaFile::new(good.to_file("a/b")).unwrap().read("a/b", &|_| true).unwrap();
     assert_eq!(again.resource_schemas, good.resource_schemas);
 
-    let error = dump.read("a/b", &|_| true).unwrap_err();
+    let error = schema_file.read("a/b", &|_| true).unwrap_err();
     assert!(error.contains("expected a type") && error.contains("line 3"), "{error}");
 }
 

@@ -15,7 +15,7 @@ pub struct Fault {
     /// The RPC that it applies to.
     pub rpc: Rpc,
     /// Which calls of that RPC.
-    pub aim: Aim,
+    pub filter: CallFilter,
     /// What it does to each response.
     pub effect: Effect,
 }
@@ -23,12 +23,12 @@ pub struct Fault {
 /// Which calls of an RPC a fault applies to. A field that is left empty matches every call.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub struct Aim {
+pub struct CallFilter {
     /// The type or function that the call is about.
     pub type_name: Option<String>,
     /// The change that is planned or applied.
     pub action: Option<Action>,
-    /// The phase of the step, as given to [`Stage::enter`](super::Stage::enter).
+    /// The phase of the step, as given to [`StepFaults::enter`](super::StepFaults::enter).
     pub phase: Option<String>,
     /// Values that the configured, prior or planned object has.
     pub object: Edits,

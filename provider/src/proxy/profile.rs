@@ -10,7 +10,7 @@ use tfcorner_proto::{tfplugin5 as v5, tfplugin6 as pb};
 use tonic::Status;
 
 use super::process::Process;
-use crate::declared::{Nesting, dump};
+use crate::declared::{Nesting, schema_file};
 use crate::{Protocol, Rpc};
 
 /// What a real provider says of itself.
@@ -40,17 +40,17 @@ impl Profile {
     }
 
     /// The schemas, as `providers schema -json` would give them.
-    pub fn schemas(&self) -> Result<dump::Provider, String> {
+    pub fn schemas(&self) -> Result<schema_file::Provider, String> {
         macro_rules! provider {
             ($package:ident, $block:expr) => {{
                 let response = $package::get_provider_schema::Response::decode(self.schema.clone());
                 let response = response.map_err(|error| error.to_string())?;
                 super::first_error(&response.diagnostics)?;
-                let one = |it: $package::Schema| dump::Schema { version: it.version, block: $block(it.block) };
+                let one = |it: $package::Schema| schema_file::Schema { version: it.version, block: $block(it.block) };
                 let all = |all: BTreeMap<_, _>| all.into_iter().map(|(name, it)| (name, one(it))).collect();
                 let actions =
                     response.action_schemas.into_iter().map(|(name, it)| (name, it.schema.unwrap_or_default()));
-                dump::Provider {
+                schema_file::Provider {
                     provider: response.provider.map(one),
                     resource_schemas: all(response.resource_schemas),
                     data_source_schemas: all(response.data_source_schemas),
@@ -68,16 +68,19 @@ impl Profile {
         })
     }
 
-    fn identity_schemas(&self) -> BTreeMap<String, dump::IdentitySchema> {
+    fn identity_schemas(&self) -> BTreeMap<String, schema_file::IdentitySchema> {
         let messages = self.identities.iter().flatten().cloned();
         let responses =
             messages.filter_map(|message| pb::get_resource_identity_schemas::Response::decode(message).ok());
         let schemas = responses.flat_map(|response| response.identity_schemas).map(|(name, schema)| {
             let attributes = schema.identity_attributes.into_iter().map(|it| {
                 let (required_for_import, optional_for_import) = (it.required_for_import, it.optional_for_import);
-                (it.name, dump::IdentityAttribute { ty: ty(&it.r#type), required_for_import, optional_for_import })
+                (
+                    it.name,
+                    schema_file::IdentityAttribute { ty: ty(&it.r#type), required_for_import, optional_for_import },
+                )
             });
-            (name, dump::IdentitySchema { version: schema.version, attributes: attributes.collect() })
+            (name, schema_file::IdentitySchema { version: schema.version, attributes: attributes.collect() })
         });
         schemas.collect()
     }
@@ -94,13 +97,13 @@ fn ty(json: &[u8]) -> Option<Type> {
     Type::from_json(json).ok()
 }
 
-fn signature(function: pb::Function) -> dump::Signature {
-    let argument = |it: pb::function::Parameter| dump::Argument {
+fn signature(function: pb::Function) -> schema_file::Signature {
+    let argument = |it: pb::function::Parameter| schema_file::Argument {
         ty: ty(&it.r#type),
         is_nullable: it.allow_null_value,
         name: it.name,
     };
-    dump::Signature {
+    schema_file::Signature {
         return_type: function.r#return.and_then(|it| ty(&it.r#type)),
         parameters: function.parameters.into_iter().map(argument).collect(),
         variadic_parameter: function.variadic_parameter.map(argument),
@@ -110,25 +113,34 @@ fn signature(function: pb::Function) -> dump::Signature {
 /// The two protocols have the same fields here under different numbers, and so in different Rust types.
 macro_rules! readers {
     ($package:ident, $block:ident, $attribute:ident, $nested:expr) => {
-        fn $block(block: Option<$package::schema::Block>) -> dump::Block {
+        fn $block(block: Option<$package::schema::Block>) -> schema_file::Block {
             let block = block.unwrap_or_default();
             let blocks = block.block_types.into_iter().map(|it| {
                 let count = |items: i64| items.try_into().unwrap_or_default();
                 let (min_items, max_items, nesting_mode) =
                     (count(it.min_items), count(it.max_items), nesting(it.nesting()));
-                (it.type_name, dump::NestedBlock { nesting_mode, block: $block(it.block), min_items, max_items })
+                (it.type_name, schema_file::NestedBlock { nesting_mode, block: $block(it.block), min_items, max_items })
             });
             let attributes = block.attributes.into_iter().map($attribute).collect();
-            dump::Block { attributes, block_types: blocks.collect(), deprecated: block.deprecated }
+            schema_file::Block { attributes, block_types: blocks.collect(), deprecated: block.deprecated }
         }
 
-        fn $attribute(mut it: $package::schema::Attribute) -> (String, dump::Attribute) {
+        fn $attribute(mut it: $package::schema::Attribute) -> (String, schema_file::Attribute) {
             let $package::schema::Attribute { required, optional, computed, sensitive, write_only, deprecated, .. } =
                 it;
             let (ty, nested_type) = (ty(&it.r#type), $nested(&mut it));
             (
                 it.name,
-                dump::Attribute { ty, nested_type, required, optional, computed, sensitive, write_only, deprecated },
+                schema_file::Attribute {
+                    ty,
+                    nested_type,
+                    required,
+                    optional,
+                    computed,
+                    sensitive,
+                    write_only,
+                    deprecated,
+                },
             )
         }
     };
@@ -137,7 +149,7 @@ macro_rules! readers {
 readers!(v5, block5, attribute5, |_| None);
 readers!(pb, block6, attribute6, nested_type);
 
-fn nested_type(attribute: &mut pb::schema::Attribute) -> Option<dump::NestedType> {
+fn nested_type(attribute: &mut pb::schema::Attribute) -> Option<schema_file::NestedType> {
     let nested = attribute.nested_type.take()?;
     let nesting_mode = match nested.nesting() {
         object::NestingMode::Invalid => None,
@@ -146,7 +158,7 @@ fn nested_type(attribute: &mut pb::schema::Attribute) -> Option<dump::NestedType
         object::NestingMode::Set => Some(Nesting::Set),
         object::NestingMode::Map => Some(Nesting::Map),
     };
-    Some(dump::NestedType { nesting_mode, attributes: nested.attributes.into_iter().map(attribute6).collect() })
+    Some(schema_file::NestedType { nesting_mode, attributes: nested.attributes.into_iter().map(attribute6).collect() })
 }
 
 fn nesting(mode: nested_block::NestingMode) -> Option<Nesting> {

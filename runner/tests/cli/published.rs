@@ -133,8 +133,9 @@ fn the_schema_command_writes_what_the_engine_would_but_only_for_the_types_in_use
     };
     ask(&["init"]);
     let read = |text: Vec<u8>| {
-        let dump = tfcorner_provider::declared::dump::Dump::new(String::from_utf8(text).unwrap()).unwrap();
-        dump.read("registry.terraform.io/hashicorp/tls", &|name| name == "tls_cert_request").unwrap()
+        let schema_file =
+            tfcorner_provider::declared::schema_file::SchemaFile::new(String::from_utf8(text).unwrap()).unwrap();
+        schema_file.read("registry.terraform.io/hashicorp/tls", &|name| name == "tls_cert_request").unwrap()
     };
     let (theirs, ours) =
         (read(ask(&["providers", "schema", "-json"])), read(fs::read(project.path("case/tls.schema.json")).unwrap()));

@@ -9,7 +9,7 @@ use std::time::Duration;
 use assert_cmd::cargo::cargo_bin;
 use rustix::process::{Pid, Signal, kill_process};
 use tfcorner_provider::declared::mock;
-use tfcorner_provider::fault::{Action, Aim, Effect, Fault};
+use tfcorner_provider::fault::{Action, CallFilter, Effect, Fault};
 use tfcorner_provider::script::Script;
 use tfcorner_provider::{Delivery, Rpc};
 
@@ -24,8 +24,12 @@ fn object(id: &str, more: &str) -> String {
 
 /// Its object is written first, and then its answer is held back.
 fn slow(action: Action, delivery: Delivery) -> Fault {
-    let aim = Aim { action: Some(action), object: vec![("id".parse().unwrap(), "slow".into())], ..Aim::default() };
-    Fault { rpc: Rpc::ApplyResourceChange, aim, effect: Effect { delivery: Some(delivery), ..Effect::default() } }
+    let filter = CallFilter {
+        action: Some(action),
+        object: vec![("id".parse().unwrap(), "slow".into())],
+        ..CallFilter::default()
+    };
+    Fault { rpc: Rpc::ApplyResourceChange, filter, effect: Effect { delivery: Some(delivery), ..Effect::default() } }
 }
 
 /// `prelude` is run by the shell at each launch of the provider.

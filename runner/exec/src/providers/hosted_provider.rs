@@ -14,7 +14,7 @@ use tfcorner_model::scenario::{Scenario, StepKind};
 use tfcorner_model::source::Span;
 use tfcorner_model::tree::Tree;
 use tfcorner_provider::declared::{Base, Declaration, mock};
-use tfcorner_provider::fault::{Armed, Drift, Fault, Stage};
+use tfcorner_provider::fault::{Armed, Drift, Fault, StepFaults};
 use tfcorner_provider::proxy::{Ledger, Proxy};
 use tfcorner_provider::serve::Hosted;
 use tfcorner_provider::{Catalog, Kind, Protocol, Provider};
@@ -39,7 +39,7 @@ pub(super) struct HostedProvider {
     /// The types of a stand-in that only downloaded modules use.
     downloaded: Mutex<Catalog>,
     real: Option<(Program, Arc<Proxy>)>,
-    stage: Option<Arc<Stage>>,
+    step_faults: Option<Arc<StepFaults>>,
     of_case: ArmedFaults,
     of_step: ArmedFaults,
     /// How many launches the armed faults had spoilt when that was last asked.
@@ -70,9 +70,9 @@ impl ArmedFaults {
     }
 
     fn misfires(&self) -> impl Iterator<Item = Misfire> {
-        let faults = self.faults.iter().map(|(at, it)| ("fault", at, it.shortfall()));
-        let handshakes = self.handshakes.iter().map(|(at, it)| ("fault", at, it.shortfall()));
-        let drift = self.drift.iter().map(|(at, it)| ("drift", at, it.shortfall()));
+        let faults = self.faults.iter().map(|(at, it)| ("fault", at, it.why_unapplied()));
+        let handshakes = self.handshakes.iter().map(|(at, it)| ("fault", at, it.why_unapplied()));
+        let drift = self.drift.iter().map(|(at, it)| ("drift", at, it.why_unapplied()));
         faults
             .chain(handshakes)
             .chain(drift)
@@ -95,7 +95,7 @@ impl HostedProvider {
             stand_in: None,
             downloaded: Mutex::default(),
             real: None,
-            stage: None,
+            step_faults: None,
         }
     }
 
@@ -156,7 +156,7 @@ impl HostedProvider {
         let faults = self.of_case.faults.iter().chain(&self.of_step.faults).map(|(_, fault)| fault.clone());
         let drift = self.of_step.drift.iter().map(|(_, drift)| drift.clone());
         let files = mock::Files::of(declaration, place);
-        self.stage = Some(Stage::install(&self.provider, faults.collect(), drift.collect(), files));
+        self.step_faults = Some(StepFaults::install(&self.provider, faults.collect(), drift.collect(), files));
         Ok(())
     }
 
@@ -174,8 +174,8 @@ impl HostedProvider {
 
     /// Says which phase the calls from now on belong to.
     pub fn begin(&self, phase: Phase) -> Result<(), Halt> {
-        if let Some(stage) = &self.stage {
-            stage.enter(phase.name());
+        if let Some(step_faults) = &self.step_faults {
+            step_faults.enter(phase.name());
         }
         if self.launched {
             let handshakes = self.of_step.handshakes.iter().chain(&self.of_case.handshakes);

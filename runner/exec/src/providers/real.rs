@@ -14,7 +14,7 @@ use std::{env, thread};
 use parking_lot::Mutex;
 use tfcorner_hcl::disk::Stamp;
 use tfcorner_provider::Catalog;
-use tfcorner_provider::declared::{dump, mock};
+use tfcorner_provider::declared::{mock, schema_file};
 use tfcorner_provider::proxy::{self, Fresh, Launch, Plugin, Profile, Running};
 
 use crate::confine::{self, Grants};
@@ -69,7 +69,7 @@ impl Confinement {
 }
 
 /// The schemas of the provider at `binary`, which is confined and never configured.
-pub fn schemas_of(binary: &Path, cancellation: &Cancellation) -> Result<dump::Provider, Halt> {
+pub fn schemas_of(binary: &Path, cancellation: &Cancellation) -> Result<schema_file::Provider, Halt> {
     let scratch = ScratchDir::short()?;
     let confinement = Confinement::new(binary, &[scratch.path()], DEFAULT_MEMORY)?;
     let dir = || scratch.path().to_owned();

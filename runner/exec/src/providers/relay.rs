@@ -127,7 +127,7 @@ impl ArmedHandshake {
         OpenOptions::new().append(true).create(true).open(&self.tally)?.set_len(launches)
     }
 
-    pub fn shortfall(&self) -> Option<String> {
+    pub fn why_unapplied(&self) -> Option<String> {
         let (launches, last) = (self.launches(), self.fault.nth.last().unwrap_or(&1));
         (launches < *last).then(|| format!("it waited for launch {last} of the provider, but there were {launches}"))
     }

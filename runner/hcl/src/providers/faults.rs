@@ -7,7 +7,7 @@ use tfcorner_model::providers::{Declared, Handshake};
 use tfcorner_model::suggest;
 use tfcorner_proto::value::{Path, Value};
 use tfcorner_provider::declared::{Edits, mock};
-use tfcorner_provider::fault::{Action, Aim, Drift, Effect, Fault};
+use tfcorner_provider::fault::{Action, CallFilter, Drift, Effect, Fault};
 use tfcorner_provider::schema::Node;
 use tfcorner_provider::{Catalog, Deferral, Delivery, Diagnostic, Kind, Protocol, RPCS, Rpc};
 
@@ -94,14 +94,14 @@ fn fault(rpc: Rpc, catalog: &Catalog, body: &mut Body) -> Fault {
     };
     let actions = [("create", Action::Create), ("update", Action::Update), ("delete", Action::Delete)];
     let changes = matches!(rpc, Rpc::PlanResourceChange | Rpc::ApplyResourceChange);
-    let aim = Aim {
+    let filter = CallFilter {
         type_name: type_name.map(str::to_owned),
         action: key_if(changes, body, "action").and_then(|key| key.choice(&actions)),
         phase: phase(body),
         object: body.attribute("object").map(|key| fitting_edits(&key, root.as_ref(), true)).unwrap_or_default(),
         nth: nth(body),
     };
-    Fault { rpc, aim, effect: effect(rpc, root.as_ref(), body) }
+    Fault { rpc, filter, effect: effect(rpc, root.as_ref(), body) }
 }
 
 fn key_if<'a>(applies: bool, body: &mut Body<'a>, name: &'static str) -> Option<Attribute<'a>> {

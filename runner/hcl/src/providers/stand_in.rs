@@ -10,7 +10,7 @@ use tfcorner_model::role::Role;
 use tfcorner_model::source::Source;
 use tfcorner_model::tree::Tree;
 use tfcorner_provider::declared::Declaration;
-use tfcorner_provider::declared::dump::Dump;
+use tfcorner_provider::declared::schema_file::SchemaFile;
 
 use crate::disk::{Stamp, read_text};
 
@@ -50,24 +50,25 @@ impl Words {
 
 /// The stand-in's types and functions, but only those for which `is_named` holds.
 pub fn stand_in_declaration(stand_in: &StandIn, is_named: &dyn Fn(&str) -> bool) -> Result<Declaration, String> {
-    let dump = dump(&stand_in.path)?;
-    let key = dump.providers.keys().find(|key| key.parse().as_ref() == Ok(&stand_in.address)).ok_or_else(|| {
-        let others = Vec::from_iter(dump.providers.keys().map(|key| format!("`{key}`")));
-        let others = if others.is_empty() { "no provider".to_owned() } else { others.join(", ") };
-        format!("it describes {others}, and not `{}`", stand_in.address)
-    })?;
-    dump.read(key, is_named)?.declaration()
+    let schema_file = schema_file(&stand_in.path)?;
+    let key =
+        schema_file.providers.keys().find(|key| key.parse().as_ref() == Ok(&stand_in.address)).ok_or_else(|| {
+            let others = Vec::from_iter(schema_file.providers.keys().map(|key| format!("`{key}`")));
+            let others = if others.is_empty() { "no provider".to_owned() } else { others.join(", ") };
+            format!("it describes {others}, and not `{}`", stand_in.address)
+        })?;
+    schema_file.read(key, is_named)?.declaration()
 }
 
 /// Scenarios that share a file are mostly neighbours, so only the last one is remembered.
-fn dump(path: &Path) -> Result<Arc<Dump>, String> {
-    static LAST: Mutex<Option<(Stamp, Arc<Dump>)>> = Mutex::new(None);
+fn schema_file(path: &Path) -> Result<Arc<SchemaFile>, String> {
+    static LAST: Mutex<Option<(Stamp, Arc<SchemaFile>)>> = Mutex::new(None);
     let stamp = Stamp::of_target(path).map_err(|error| error.to_string())?;
     let mut last = LAST.lock();
-    let dump = match last.take().filter(|(known, _)| *known == stamp) {
-        Some((_, dump)) => dump,
-        None => Arc::new(Dump::new(read_text(path).map_err(|error| error.to_string())?)?),
+    let schema_file = match last.take().filter(|(known, _)| *known == stamp) {
+        Some((_, schema_file)) => schema_file,
+        None => Arc::new(SchemaFile::new(read_text(path).map_err(|error| error.to_string())?)?),
     };
-    *last = Some((stamp, dump.clone()));
-    Ok(dump)
+    *last = Some((stamp, schema_file.clone()));
+    Ok(schema_file)
 }

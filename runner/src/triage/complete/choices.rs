@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use tfcorner_provider::declared::dump;
+use tfcorner_provider::declared::schema_file;
 
 use crate::triage::uses::{Filler, Symbol};
 
@@ -49,7 +49,7 @@ pub enum Supply {
     /// It runs for real. `source` is its address with a host.
     Real { source: String, version: String },
     /// The schemas of the types that the report names, from this version.
-    Schema(String, Arc<dump::Provider>),
+    Schema(String, Arc<schema_file::Provider>),
     #[default]
     Nothing,
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use tfcorner_hcl::syntax::Expr;
 use tfcorner_model::providers::ProviderAddress;
 use tfcorner_proto::value::Value;
-use tfcorner_provider::declared::dump;
+use tfcorner_provider::declared::schema_file;
 
 use super::body::{Body, type_of};
 use super::choices::Choices;
@@ -99,7 +99,7 @@ pub fn real(source: &str, version: &str) -> String {
 pub fn stand_in(
     address: &ProviderAddress,
     file: &str,
-    schema: &dump::Provider,
+    schema: &schema_file::Provider,
     used: &InferredProvider,
     behaviour: &Behaviour,
 ) -> String {

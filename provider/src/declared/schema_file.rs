@@ -120,13 +120,13 @@ impl<S> Provider<S> {
 }
 
 /// A schema file, indexed.
-pub struct Dump {
+pub struct SchemaFile {
     text: String,
     /// By address, as the file spells it.
     pub providers: BTreeMap<String, Provider<Range<usize>>>,
 }
 
-impl Dump {
+impl SchemaFile {
     /// Indexes the text of a schema file, which must have no byte-order mark.
     pub fn new(text: String) -> Result<Self, String> {
         let file: File<Provider<&RawValue>> = json::parse(text.as_bytes()).map_err(|error| error.to_string())?;

@@ -41,14 +41,14 @@ impl<T> Armed<T> {
 
 impl Armed<Fault> {
     /// Why the fault was not applied to every call that it asks for, or `None` if it was.
-    pub fn shortfall(&self) -> Option<String> {
-        let ((selected, applied), Fault { rpc, aim, .. }) = (self.counts(), &self.rule);
-        let (rpc, last) = (rpc.name(), aim.nth.last().copied().unwrap_or(1));
+    pub fn why_unapplied(&self) -> Option<String> {
+        let ((selected, applied), Fault { rpc, filter, .. }) = (self.counts(), &self.rule);
+        let (rpc, last) = (rpc.name(), filter.nth.last().copied().unwrap_or(1));
         if selected == 0 {
             Some(format!("no call of {rpc} fitted it"))
         } else if selected < last {
             Some(format!("it waited for call {last} of {rpc}, but only {selected} fitted it"))
-        } else if applied < aim.nth.len().max(1) as u64 {
+        } else if applied < filter.nth.len().max(1) as u64 {
             Some("the answer had no place for what it changes".to_owned())
         } else {
             None
@@ -58,7 +58,7 @@ impl Armed<Fault> {
 
 impl Armed<Drift> {
     /// Why the drift changed no object, or `None` if it changed one.
-    pub fn shortfall(&self) -> Option<String> {
+    pub fn why_unapplied(&self) -> Option<String> {
         match self.counts() {
             (0, _) => Some(format!("no object of `{}` fitted it", self.rule.type_name)),
             (_, 0) => Some("the object had no place for what it sets".to_owned()),
@@ -75,7 +75,7 @@ impl Armed<Drift> {
 }
 
 /// The faults and drift of one step.
-pub struct Stage {
+pub struct StepFaults {
     catalog: Arc<Catalog>,
     faults: Vec<Arc<Armed<Fault>>>,
     drift: Vec<Arc<Armed<Drift>>>,
@@ -85,8 +85,8 @@ pub struct Stage {
     drifted: Mutex<BTreeSet<(String, Value)>>,
 }
 
-impl Stage {
-    /// Makes this the provider's stage, in place of any other. The objects that it knows drift at once, and any
+impl StepFaults {
+    /// Makes this the provider's faults, in place of any others. The objects that it knows drift at once, and any
     /// other when it is first read. With `files`, the objects are kept there.
     pub fn install(
         provider: &Provider,
@@ -95,12 +95,12 @@ impl Stage {
         files: Option<mock::Files>,
     ) -> Arc<Self> {
         let (catalog, phase, drifted) = (provider.catalog(), Mutex::default(), Mutex::default());
-        let stage = Arc::new(Self { catalog, faults, drift, files, phase, drifted });
-        if stage.files.is_none() {
-            stage.drift_known_objects(provider.objects());
+        let step_faults = Arc::new(Self { catalog, faults, drift, files, phase, drifted });
+        if step_faults.files.is_none() {
+            step_faults.drift_known_objects(provider.objects());
         }
-        provider.set_interceptor(Some(stage.clone()));
-        stage
+        provider.set_interceptor(Some(step_faults.clone()));
+        step_faults
     }
 
     /// Says which phase the calls from now on belong to.
@@ -139,7 +139,7 @@ impl Stage {
         self.drifted.lock().extend(response.remote.iter().map(|object| (name.clone(), key(object).clone())));
     }
 
-    fn selects(&self, Fault { rpc, aim, .. }: &Fault, request: &Request, response: &Response) -> bool {
+    fn selects(&self, Fault { rpc, filter, .. }: &Fault, request: &Request, response: &Response) -> bool {
         let action = match (request.prior.is_null(), request.planned.is_null()) {
             (_, true) => Action::Delete,
             (true, _) => Action::Create,
@@ -147,10 +147,10 @@ impl Stage {
         };
         let objects = [&request.config, &request.prior, &request.planned, &response.value];
         *rpc == request.rpc
-            && aim.type_name.as_ref().is_none_or(|name| *name == request.type_name)
-            && aim.action.is_none_or(|wanted| wanted == action)
-            && aim.phase.as_ref().is_none_or(|phase| *phase == *self.phase.lock())
-            && (aim.object.is_empty() || objects.iter().any(|object| edit::has_all(object, &aim.object)))
+            && filter.type_name.as_ref().is_none_or(|name| *name == request.type_name)
+            && filter.action.is_none_or(|wanted| wanted == action)
+            && filter.phase.as_ref().is_none_or(|phase| *phase == *self.phase.lock())
+            && (filter.object.is_empty() || objects.iter().any(|object| edit::has_all(object, &filter.object)))
     }
 
     /// Returns whether every part of the effect could be applied.
@@ -198,7 +198,7 @@ impl Stage {
     }
 }
 
-impl Interceptor for Stage {
+impl Interceptor for StepFaults {
     fn intercept(&self, request: &Request, response: &mut Response) -> Delivery {
         if !self.drift.is_empty() {
             self.drift_on_read(request, response);
@@ -207,9 +207,9 @@ impl Interceptor for Stage {
             self.faults.iter().filter(|fault| self.selects(&fault.rule, request, response)).collect();
         let mut delivery = Delivery::Send;
         for fault in selected {
-            let (Fault { aim, effect, .. }, position) =
+            let (Fault { filter, effect, .. }, position) =
                 (&fault.rule, fault.selected.fetch_add(1, Ordering::Relaxed) + 1);
-            if aim.nth.is_empty() || aim.nth.contains(&position) {
+            if filter.nth.is_empty() || filter.nth.contains(&position) {
                 fault.applied.fetch_add(self.apply_effect(effect, request, response).into(), Ordering::Relaxed);
                 delivery = effect.delivery.clone().unwrap_or(delivery);
             }
