@@ -53,9 +53,9 @@ impl Piece {
             r"(?m)^[│|╷ ]*(?:Error|Warning|panic): |^goroutine \d|\[(?:TRACE|DEBUG|INFO)\]|^Plan: \d|^ *[-+~] (?:resource|\w+ +=)|\(known after apply\)|^(?:Terraform|OpenTofu) v\d"
         );
         let mut remarks = Vec::new();
-        if let Some(whole) = enclosed(&snippet.text) {
+        if let Some((whole, remark)) = enclosed(&snippet.text, snippet.name.as_ref().unwrap_or(&snippet.lead)) {
             snippet.text = whole;
-            remarks.push("it is only a part of a block, so a resource was made up around it");
+            remarks.push(remark);
         }
         let role = snippet.name.as_deref().map(Role::of);
         let syntax = if snippet.text.starts_with('{') { "a.json" } else { "a.tf" };

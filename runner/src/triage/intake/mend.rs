@@ -41,11 +41,21 @@ pub fn mend(text: &mut String) -> (Option<Block>, Vec<&'static str>) {
     (None, vec!["it does not parse, and was written as it stands"])
 }
 
-/// Blocks that belong inside a resource and are shown without one, inside a resource.
-pub fn enclosed(text: &str) -> Option<String> {
+/// The inside of a block that is shown without the block, with one around it, and a remark that says so. `lead` is the
+/// words before it.
+pub fn enclosed(text: &str, lead: &str) -> Option<(String, &'static str)> {
     let opens_nested = regex!(r#"\A(?:\s*(?:#|//|\.\.\.|…).*)*\s*(?:dynamic +"[\w-]+"|lifecycle) *\{"#);
-    (opens_nested.is_match(text) && !header().is_match(text))
-        .then(|| format!("resource \"example_thing\" \"made_up\" {{\n{text}}}\n"))
+    let is_assignments = || blocks_of("a.tf", text).is_some_and(|it| it.blocks.is_empty() && !it.attributes.is_empty());
+    let (opening, remark) = if header().is_match(text) {
+        return None;
+    } else if opens_nested.is_match(text) {
+        (r#"resource "example_thing" "made_up""#, "it is only a part of a block, so a resource was made up around it")
+    } else if regex!(r"(?i)\blocals\b|\blocal value").is_match(lead) && is_assignments() {
+        ("locals", "its assignments were taken for local values")
+    } else {
+        return None;
+    };
+    Some((format!("{opening} {{\n{text}}}\n"), remark))
 }
 
 /// Empty if a block never closes.

@@ -25,7 +25,7 @@ impl Symptom {
         let says = |pattern: &regex::Regex| pattern.is_match(title) || pattern.is_match(actual);
         let quoted = [actual, told].into_iter().find_map(|text| crash(text).or_else(|| errors(text)));
         quoted.or_else(|| crash(all)).or_else(|| {
-            if says(regex!(r"(?i)\b(?:crash(?:es|ed|ing)?|panic(?:s|ked|king)?)\b")) {
+            if tells_of_a_crash(title) || tells_of_a_crash(actual) {
                 Some(Self::Crash(String::new()))
             } else if regex!(r"(?i)warn|deprecat").is_match(title) || says(regex!(r"\bwarn(?:s|ings?)\b")) {
                 of_severity(told, Severity::Warning)
@@ -113,6 +113,14 @@ fn of_severity(text: &str, severity: Severity) -> Option<Symptom> {
     let all: Vec<_> =
         diagnostics(text).into_iter().filter(|it| it.severity == severity).take(MOST_DIAGNOSTICS).collect();
     (!all.is_empty()).then_some(Symptom::Diagnostics(all))
+}
+
+/// "It does not crash" tells of none, and nor does the name of `crash.log`.
+fn tells_of_a_crash(text: &str) -> bool {
+    let mention = regex!(
+        r"(?i)(?<denial>(?:\b(?:no|not|never|without|instead of|rather than)|n['’]t) (?:\w+ )?)?\b(?:crash(?:es|ed|ing)?|panic(?:s|ked|king)?)\b(?<name>\.log)?"
+    );
+    mention.captures_iter(text).any(|it| it.name("denial").is_none() && it.name("name").is_none())
 }
 
 /// An error as the engine's log has it.

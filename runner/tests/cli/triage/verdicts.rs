@@ -113,6 +113,21 @@ fn an_error_may_be_quoted_from_the_log() {
 }
 
 #[test]
+fn assignments_that_are_called_locals_are_locals() {
+    let text = "In my locals:\n```\nnames = []\nfirst = local.names[0]\n```\n`Error: Invalid index`";
+    triage(text, &[TERRAFORM], &[], "reproduced").1.says("taken for local values");
+}
+
+#[test]
+fn a_crash_that_the_reporter_denies_is_no_symptom() {
+    let text = |words| format!("```hcl\noutput \"a\" {{ value = 1 }}\n```\n### Actual Behavior\n{words}\n");
+    for words in ["There is no crash, but the value is odd.", "It doesn't even panic. I have no crash.log."] {
+        triage(&text(words), &[TERRAFORM], &[], "no_symptom");
+    }
+    triage(&text("No plan is shown, it crashes."), &[TERRAFORM], &[], "not_reproduced");
+}
+
+#[test]
 fn a_fence_may_close_on_its_last_line_of_code() {
     let text = "```hcl\noutput \"a\" {\n  value = local.n\n}```\n\nAnd this:\n```hcl\nlocals { n = 41 + 1 }\n```\n";
     triage(text, &[TERRAFORM], &[], "no_symptom").1.says("42");
