@@ -29,6 +29,7 @@ mod program;
 mod recipe;
 mod redact;
 mod reduce;
+mod release_ranges;
 mod report;
 mod run;
 mod signals;

@@ -142,6 +142,11 @@ impl Value {
         }
     }
 
+    /// The values directly inside a collection or structure of any kind.
+    pub fn members(&self) -> impl Iterator<Item = &Value> {
+        self.elements().into_iter().flatten().chain(self.entries().into_iter().flat_map(BTreeMap::values))
+    }
+
     /// One entry of a map or object.
     pub fn attr(&self, name: &str) -> Option<&Value> {
         self.entries()?.get(name)

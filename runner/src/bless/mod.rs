@@ -19,6 +19,7 @@ use crate::chosen_scenario::ChosenScenario;
 use crate::compare::{Sampler, Trials};
 use crate::exit::Fatal;
 use crate::redact::Redactor;
+use crate::release_ranges::{Reach, plain_version, selectors};
 use crate::report::text::counted;
 
 /// Returns what the user should hear.
@@ -142,8 +143,7 @@ fn blocks(
         let mut release = sampler.engine_of(step, &trials.engine).release.clone();
         let is_said = step.branch(&release).is_some() && holds(scenario, index, sampler, trials, redactor);
         let expectation = (!is_said).then(|| seen.expectation(trials));
-        // A selector cannot tell a build or a pre-release from its release.
-        release.version = semver::Version::new(release.version.major, release.version.minor, release.version.patch);
+        release.version = plain_version(&release);
         if *by_release.entry(release.clone()).or_insert_with(|| expectation.clone()) != expectation {
             return Err(refusal(&format!(
                 "step `{}` has two outcomes on {release}, and no selector parts them",
@@ -151,28 +151,10 @@ fn blocks(
             )));
         }
     }
-    let by_release: Vec<_> = by_release.into_iter().collect();
-    let stretches: Vec<_> = by_release.chunk_by(|a, b| a.0.product == b.0.product && a.1 == b.1).collect();
-    let mut groups: Vec<(&Expectation, Vec<String>)> = Vec::new();
-    for (at, stretch) in stretches.iter().enumerate() {
-        let ((first, Some(expectation)), (last, _)) = (&stretch[0], &stretch[stretch.len() - 1]) else { continue };
-        let neighbour =
-            |at: Option<usize>| Some(&stretches.get(at?)?[0].0).filter(|other| other.product == first.product);
-        // With no other blocks, a release that was not run is held to the nearest older one. Else it keeps its own.
-        let bounds = if step.branches.is_empty() {
-            let lower = neighbour(at.checked_sub(1)).map(|_| format!(" >= {}", first.version));
-            lower.into_iter().chain(neighbour(Some(at + 1)).map(|next| format!(" < {}", next.version))).collect()
-        } else if first == last {
-            vec![format!(" = {}", first.version)]
-        } else {
-            vec![format!(" >= {}", first.version), format!(" <= {}", last.version)]
-        };
-        let selector = format!("{}{}", first.product, bounds.join(","));
-        match groups.iter_mut().find(|(other, _)| *other == expectation) {
-            Some((_, selectors)) => selectors.push(selector),
-            None => groups.push((expectation, vec![selector])),
-        }
-    }
+    let measured: Vec<_> = by_release.iter().map(|(release, expectation)| (release, expectation.as_ref())).collect();
+    // A release that was not run keeps its own block, if the step has any.
+    let reach = if step.branches.is_empty() { Reach::ToNextMeasured } else { Reach::AsMeasured };
+    let groups = selectors(&measured, reach);
     let is_for_all = groups.len() == 1 && step.branches.is_empty();
     let block = |(expectation, selectors): (&Expectation, Vec<String>)| {
         let header = match (expectation.is_bug, is_for_all) {

@@ -7,6 +7,9 @@ use tfcorner_hcl::syntax::{Block, Constant, Expr, parse_file};
 use tfcorner_model::role::Role;
 use tfcorner_model::tree::{self, File, Tree};
 
+/// The arguments of a module call that are no inputs.
+pub const MODULE_META_ARGUMENTS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
+
 /// The file, in each module that needs one, that holds what the report lacks.
 pub const MADE_UP_FILE: &str = "made_up.tf";
 /// Stands beside or above everything that is not from the report.

@@ -14,6 +14,7 @@ use super::search::{Attempt, Tried};
 use super::steps::Action;
 use super::symptom::{Quoted, Sighting, Symptom};
 use crate::compare::{Panic, RECOVERED};
+use crate::release_ranges::{Reach, plain_version, selectors};
 
 /// The `attempts` of a step whose bug comes and goes.
 const ATTEMPTS: usize = 20;
@@ -111,22 +112,10 @@ fn expectation(seen: &Observation, sighting: Option<&Sighting>) -> Expectation {
     Expectation { is_bug: sighting.is_some(), checks }
 }
 
-/// A release that was not run is held to the nearest older one of its product.
 fn blocks(measured: &[(&Release, Expectation)]) -> Vec<String> {
-    let stretches: Vec<_> = measured.chunk_by(|a, b| a.0.product == b.0.product && a.1 == b.1).collect();
-    let mut groups: Vec<(&Expectation, Vec<String>)> = Vec::new();
-    for (at, stretch) in stretches.iter().enumerate().filter(|(_, stretch)| stretch[0].1 != Expectation::default()) {
-        let (first, expectation) = &stretch[0];
-        let neighbour =
-            |at: Option<usize>| Some(stretches.get(at?)?[0].0).filter(|other| other.product == first.product);
-        let lower = neighbour(at.checked_sub(1)).map(|_| format!(" >= {}", plain_version(first)));
-        let upper = neighbour(Some(at + 1)).map(|next| format!(" < {}", plain_version(next)));
-        let selector = format!("{}{}", first.product, lower.into_iter().chain(upper).collect::<Vec<_>>().join(","));
-        match groups.iter_mut().find(|(other, _)| *other == expectation) {
-            Some((_, selectors)) => selectors.push(selector),
-            None => groups.push((expectation, vec![selector])),
-        }
-    }
+    let measured: Vec<_> =
+        measured.iter().map(|(release, it)| (*release, (*it != Expectation::default()).then_some(it))).collect();
+    let mut groups = selectors(&measured, Reach::ToNextMeasured);
     groups.sort_by_key(|(expectation, _)| !expectation.is_bug);
     let is_for_all = |selectors: &[String]| selectors == Product::ALL.map(Product::name);
     let needs_default =
@@ -136,11 +125,6 @@ fn blocks(measured: &[(&Release, Expectation)]) -> Vec<String> {
         format!("\n{}", block(&format!("{}{selector}", if *is_bug { "known_bug" } else { "expect" }), checks))
     });
     written.chain(needs_default.then(|| "\nexpect {}".to_owned())).collect()
-}
-
-/// A selector cannot name a pre-release or a build.
-fn plain_version(Release { version, .. }: &Release) -> String {
-    format!("{}.{}.{}", version.major, version.minor, version.patch)
 }
 
 /// The longest part of a message that is the same in every run and in both products, and that quotes no value.

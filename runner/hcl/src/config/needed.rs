@@ -247,8 +247,7 @@ impl Reader<'_> {
     fn note_words(&mut self, value: &Value) {
         self.words.extend(value.as_str().map(str::to_owned));
         self.words.extend(value.entries().into_iter().flat_map(|entries| entries.keys().cloned()));
-        let entries = value.entries().into_iter().flat_map(|entries| entries.values());
-        for inner in value.elements().into_iter().flatten().chain(entries) {
+        for inner in value.members() {
             self.note_words(inner);
         }
     }

@@ -64,6 +64,11 @@ impl Block {
         ["sensitive", "ephemeral"].iter().any(|key| self.value(key).is_some_and(|flag| *flag != false.into()))
     }
 
+    /// Whether it has `count` or `for_each`.
+    pub fn is_repeated(&self) -> bool {
+        self.attributes.contains_key("count") || self.attributes.contains_key("for_each")
+    }
+
     pub(super) fn new(kind: &str, labels: Vec<String>, at: Span, erasure: (Range<usize>, Erasure)) -> Self {
         Self {
             kind: kind.to_owned(),

@@ -20,8 +20,7 @@ fn hex() -> &'static Regex {
 /// Every match in the strings of a value.
 fn found(pattern: &Regex, value: &Value) -> Vec<String> {
     let own = pattern.find_iter(value.as_str().unwrap_or_default()).map(|word| word.as_str().to_owned());
-    let entries = value.entries().into_iter().flat_map(|entries| entries.values());
-    own.chain(value.elements().into_iter().flatten().chain(entries).flat_map(|inner| found(pattern, inner))).collect()
+    own.chain(value.members().flat_map(|inner| found(pattern, inner))).collect()
 }
 
 /// A list of unknowns is how a release that knows the length writes an unknown list.

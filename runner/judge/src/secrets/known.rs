@@ -215,12 +215,9 @@ pub(super) fn texts(value: &Value, values: &mut BTreeSet<String>, keys: &mut BTr
         Value::String(text) => drop(values.insert(text.to_string())),
         Value::Number(number) => drop(values.insert(number.to_string())),
         _ => {
-            let entries = || value.entries().into_iter().flatten();
-            keys.extend(
-                entries().map(|(key, _)| key).filter(|key| key.len() >= SHORTEST_RARE && !is_word(key)).cloned(),
-            );
-            let inner = value.elements().into_iter().flatten().chain(entries().map(|(_, inner)| inner));
-            for inner in inner {
+            let names = value.entries().into_iter().flat_map(|entries| entries.keys());
+            keys.extend(names.filter(|key| key.len() >= SHORTEST_RARE && !is_word(key)).cloned());
+            for inner in value.members() {
                 texts(inner, values, keys);
             }
         }

@@ -56,8 +56,7 @@ impl Marks {
         }
         // A part may be passed on alone. Only a declared secret needs this: a plan marks each part that it passes on.
         if path.0.is_empty() {
-            let entries = value.entries().into_iter().flat_map(BTreeMap::values);
-            for inner in value.elements().into_iter().flatten().chain(entries) {
+            for inner in value.members() {
                 self.add(inner, path);
             }
         }

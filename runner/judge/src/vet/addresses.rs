@@ -17,10 +17,9 @@ pub(super) fn objection(scenario: &Scenario, address: &Address) -> Option<String
             objections.push(follow(config, survey, address).err()?);
         }
     }
-    let is_state_unknown = scenario.state.as_ref().is_some_and(|state| state.resources.is_none());
     let undeclared = undeclared(scenario);
     let current = Address { deposed: None, ..address.clone() };
-    if is_state_unknown || undeclared.iter().any(|other| current.covers(other)) {
+    if scenario.starts_from_unknown_state() || undeclared.iter().any(|other| current.covers(other)) {
         return None;
     }
     let (text, others) = (address.to_string(), Vec::from_iter(undeclared.iter().map(Address::to_string)));

@@ -95,8 +95,8 @@ fn output_objection(scenario: &Scenario, name: &str) -> Option<String> {
             names.extend(if config.is_stack { &root.stack_outputs } else { &root.outputs }.iter().map(String::as_str));
         }
     }
-    let is_state_unknown = scenario.state.as_ref().is_some_and(|state| state.resources.is_none());
-    (!is_state_unknown && !names.contains(&name)).then(|| suggest::advice(name.trim_start_matches("output."), names))
+    (!scenario.starts_from_unknown_state() && !names.contains(&name))
+        .then(|| suggest::advice(name.trim_start_matches("output."), names))
 }
 
 fn negated_address(scenario: &Scenario, field: &Field) -> Option<Problem> {

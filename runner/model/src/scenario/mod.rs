@@ -120,6 +120,11 @@ impl Scenario {
         self.steps.iter().flat_map(|step| step.config.surveys())
     }
 
+    /// Whether it starts from a state whose resources could not be read.
+    pub fn starts_from_unknown_state(&self) -> bool {
+        self.state.as_ref().is_some_and(|state| state.resources.is_none())
+    }
+
     /// Whether the providers must keep a journal for it.
     pub fn watches_calls(&self) -> bool {
         let watches = |step: &Step| {

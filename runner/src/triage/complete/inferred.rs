@@ -179,8 +179,7 @@ impl Module<'_> {
 
     fn typed(&mut self, block: &Block) -> Option<()> {
         let symbol = Symbol::new(self.dir, symbol_of(block)?);
-        let is_repeated = block.attributes.contains_key("count") || block.attributes.contains_key("for_each");
-        let mut read = Shape::Object(self.uses.shape(&symbol).attributes(is_repeated));
+        let mut read = Shape::Object(self.uses.shape(&symbol).attributes(block.is_repeated()));
         read.merge(self.uses.own.get(&symbol).cloned().unwrap_or_default());
         let read = read.attributes(false);
         let (filler, address) = (self.choices.filler(&symbol), self.address_of(block.label(0), block)?);

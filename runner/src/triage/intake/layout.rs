@@ -1,5 +1,6 @@
 //! Gives each piece of a report its path, so that modules lie where they are called.
 
+use crate::triage::configuration::MODULE_META_ARGUMENTS;
 use std::collections::BTreeSet;
 
 use tfcorner_hcl::syntax::Block;
@@ -7,8 +8,6 @@ use tfcorner_model::role::Role;
 use tfcorner_model::tree;
 
 use super::classify::Piece;
-
-pub const META_ARGUMENTS: [&str; 6] = ["source", "version", "count", "for_each", "providers", "depends_on"];
 
 /// A call of a local module.
 struct Call<'a> {
@@ -135,7 +134,7 @@ fn caller<'a>(
     let is_taken = |call: &Call| earlier.iter().flatten().any(|other| other.source == call.source);
     let score = |call: &Call| {
         let passed: Vec<_> =
-            call.block.attributes.keys().filter(|key| !META_ARGUMENTS.contains(&key.as_str())).collect();
+            call.block.attributes.keys().filter(|key| !MODULE_META_ARGUMENTS.contains(&key.as_str())).collect();
         let own = pieces[call.from].snippet.text.as_str();
         // The caller's own variables may have the same names, and stand in a file beside it.
         let is_beside = piece.snippet.name.is_some()

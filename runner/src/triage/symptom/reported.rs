@@ -22,24 +22,26 @@ impl Symptom {
     /// `actual` is the text of the sections on what happened, `told` all but the asides, and `all` everything.
     pub fn read(title: &str, actual: &str, told: &str, all: &str) -> Option<Self> {
         let errors = |text: &str| of_severity(text, Severity::Error);
-        let says = |pattern: &regex::Regex| pattern.is_match(title) || pattern.is_match(actual);
         let quoted = [actual, told].into_iter().find_map(|text| crash(text).or_else(|| errors(text)));
-        quoted.or_else(|| crash(all)).or_else(|| {
-            if tells_of_a_crash(title) || tells_of_a_crash(actual) {
-                Some(Self::Crash(String::new()))
-            } else if regex!(r"(?i)warn|deprecat").is_match(title) || says(regex!(r"\bwarn(?:s|ings?)\b")) {
-                of_severity(told, Severity::Warning)
-            } else {
-                let cycle = || Self::Diagnostics(vec![Quoted::new(Severity::Error, "Cycle")]);
-                // A warning is not the point of a report that pastes it with a plan.
-                let has_outcome = regex!(r"Plan: \d|No changes|complete!|Changes to Outputs|will be ").is_match(actual);
-                let lone_warning = || if has_outcome { None } else { of_severity(actual, Severity::Warning) };
-                errors(title)
-                    .or_else(|| logged_error(told))
-                    .or_else(lone_warning)
-                    .or_else(|| regex!(r"(?i)\bcycle\b|cyclic").is_match(title).then(cycle))
-            }
-        })
+        quoted.or_else(|| crash(all)).or_else(|| Self::implied(title, actual, told))
+    }
+
+    /// The symptom of a report that quotes no crash or error where it tells what happened.
+    fn implied(title: &str, actual: &str, told: &str) -> Option<Self> {
+        if tells_of_a_crash(title) || tells_of_a_crash(actual) {
+            return Some(Self::Crash(String::new()));
+        }
+        if regex!(r"(?i)warn|deprecat").is_match(title) || regex!(r"\bwarn(?:s|ings?)\b").is_match(actual) {
+            return of_severity(told, Severity::Warning);
+        }
+        let cycle = || Self::Diagnostics(vec![Quoted::new(Severity::Error, "Cycle")]);
+        // A warning is not the point of a report that pastes it with a plan.
+        let has_outcome = regex!(r"Plan: \d|No changes|complete!|Changes to Outputs|will be ").is_match(actual);
+        let lone_warning = || if has_outcome { None } else { of_severity(actual, Severity::Warning) };
+        of_severity(title, Severity::Error)
+            .or_else(|| logged_error(told))
+            .or_else(lone_warning)
+            .or_else(|| regex!(r"(?i)\bcycle\b|cyclic").is_match(title).then(cycle))
     }
 
     /// An error that a report has in its own sentences, with nothing to mark it as a quotation. `told` opens

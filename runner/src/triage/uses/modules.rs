@@ -8,7 +8,7 @@ use tfcorner_model::tree;
 
 use super::shape::Shape;
 use super::walk::Walk;
-use crate::triage::configuration::{Configuration, ParsedFile, expression, symbol_of};
+use crate::triage::configuration::{Configuration, MODULE_META_ARGUMENTS, ParsedFile, expression, symbol_of};
 
 /// How many locals and modules a shape is followed through.
 const ROUNDS: usize = 5;
@@ -151,16 +151,15 @@ impl Uses {
                 BTreeMap::new()
             }
             ("module", Some(dir)) => {
-                let is_repeated = block.attributes.contains_key("count") || block.attributes.contains_key("for_each");
-                for (name, shape) in self.shape(owner).attributes(is_repeated) {
+                for (name, shape) in self.shape(owner).attributes(block.is_repeated()) {
                     let output = Symbol::new(&dir, format!("output.{name}"));
                     self.sources.entry(owner.clone()).or_default().insert(output.clone());
                     self.shapes.entry(output).or_default().merge(shape);
                 }
-                let is_meta =
-                    |name: &str| ["source", "version", "count", "for_each", "providers", "depends_on"].contains(&name);
                 let mut asked = BTreeMap::new();
-                for (name, value) in block.attributes.iter().filter(|(name, _)| !is_meta(name)) {
+                for (name, value) in
+                    block.attributes.iter().filter(|(name, _)| !MODULE_META_ARGUMENTS.contains(&name.as_str()))
+                {
                     let variable = Symbol::new(&dir, format!("var.{name}"));
                     let mut sources = references(value);
                     sources.extend(block.attributes.get("for_each").into_iter().flat_map(references));
