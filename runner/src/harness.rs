@@ -27,7 +27,7 @@ use tfcorner_provider::Protocol;
 use crate::exit::{Exit, Fatal};
 use crate::program::supervised;
 use crate::run::Runner;
-use crate::suite::{Suite, admit};
+use crate::suite::{Overrides, Suite, admit};
 use crate::{report, run};
 
 /// Engines as `-e` takes them, with spaces between. Without it, the default engine is used.
@@ -41,7 +41,7 @@ pub fn main(dir: impl Into<PathBuf>) -> ExitCode {
 
 fn tests(dir: &Path, context: &Context) -> Result<Exit, Fatal> {
     let arguments = Arguments::from_args();
-    let scenarios = Suite::find(&[dir.to_owned()])?.load(&[], &[], &context.cancellation)?;
+    let scenarios = Suite::find(&[dir.to_owned()])?.load(&[], &Overrides::default(), &context.cancellation)?;
     // Listing the tests must fetch nothing, so the first test to run finds the engines.
     let engines = Arc::new(OnceLock::new());
     let trial = |scenario: Scenario| {
@@ -100,8 +100,10 @@ mod tests {
             let dir = tempfile::tempdir().unwrap();
             std::fs::write(dir.path().join("main.tf"), "output \"a\" { value = 1 }").unwrap();
             std::fs::write(dir.path().join("scenario.hcl"), text).unwrap();
-            let scenarios =
-                Suite::find(&[dir.path().to_owned()]).unwrap().load(&[], &[], &context.cancellation).unwrap();
+            let scenarios = Suite::find(&[dir.path().to_owned()])
+                .unwrap()
+                .load(&[], &Overrides::default(), &context.cancellation)
+                .unwrap();
             test(&scenarios[0], &source, &engines, &context)
         };
         assert!(matches!(outcome(""), Ok(Completion::Completed)));

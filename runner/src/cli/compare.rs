@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use tfcorner_exec::engine::Engines;
 use tfcorner_exec::{Context, StepEngines};
-use tfcorner_model::permission::Permission;
 use tfcorner_provider::Protocol;
 
 use super::options::Launching;
@@ -17,6 +16,7 @@ use crate::exit::{Exit, Fatal};
 use crate::program::print;
 use crate::redact::Redactor;
 use crate::report::{Destination, notice};
+use crate::suite::Overrides;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -35,8 +35,8 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub fn load(&self, allow: &[Permission], context: &Context) -> Result<ChosenScenario, Fatal> {
-        ChosenScenario::load(&self.path, self.filter.as_deref(), allow, context)
+    pub fn load(&self, overrides: &Overrides, context: &Context) -> Result<ChosenScenario, Fatal> {
+        ChosenScenario::load(&self.path, self.filter.as_deref(), overrides, context)
     }
 }
 
@@ -56,7 +56,7 @@ pub struct Inquiry {
 
 impl Inquiry {
     pub fn subject(&self, context: &Context) -> Result<ChosenScenario, Fatal> {
-        self.choice.load(&self.launching.allow, context)
+        self.choice.load(&self.launching.overrides()?, context)
     }
 
     pub fn sampler(&self, subject: &ChosenScenario, context: &Context) -> Result<(Engines, Sampler), Fatal> {

@@ -9,7 +9,7 @@ use tfcorner_model::permission::Permission;
 use tfcorner_model::tree::{self, File};
 
 use super::compare::Choice;
-use super::options::SourceArgs;
+use super::options::{OverrideArgs, SourceArgs};
 use crate::exit::{Exit, Fatal};
 use crate::export::{Export, PROVIDER, SCRIPT};
 use crate::output_dir::OutputDir;
@@ -37,10 +37,12 @@ pub struct Args {
     /// Let the script do what `run --allow` would
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     allow: Vec<Permission>,
+    #[command(flatten)]
+    overrides: OverrideArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
-    let scenario = args.choice.load(&args.allow, context)?.scenario;
+    let scenario = args.choice.load(&args.overrides.resolve(&args.allow)?, context)?.scenario;
     let mut output_dir = OutputDir::apart_from(&args.out, &scenario.place.dir)?;
     let releases =
         args.engine.map(|spec| Ok::<_, Fatal>(args.source.engines(context)?.releases(&spec)?)).transpose()?;

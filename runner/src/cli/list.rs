@@ -8,7 +8,7 @@ use tfcorner_model::scenario::Scenario;
 
 use crate::exit::{Exit, Fatal};
 use crate::program::print;
-use crate::suite::Suite;
+use crate::suite::{Overrides, Suite};
 
 #[derive(clap::Args)]
 #[group(id = "selection")]
@@ -21,15 +21,20 @@ pub struct Args {
 }
 
 impl Args {
-    /// At least one scenario for each path and each filter. The suite must outlive their use, since the bundled one is in a temporary directory.
     pub fn load(&self, allow: &[Permission], context: &Context) -> Result<(Suite, Vec<Scenario>), Fatal> {
+        self.select(&Overrides { allow: allow.to_vec(), ..Overrides::default() }, context)
+    }
+
+    /// At least one scenario for each path and each filter. The suite must outlive their use, since the bundled one is
+    /// in a temporary directory.
+    pub fn select(&self, overrides: &Overrides, context: &Context) -> Result<(Suite, Vec<Scenario>), Fatal> {
         let suite = Suite::find(&self.paths)?;
-        let scenarios = suite.load(&self.filter, allow, &context.cancellation)?;
+        let scenarios = suite.load(&self.filter, overrides, &context.cancellation)?;
         match self.filter.iter().find(|filter| !scenarios.iter().any(|scenario| scenario.name.contains(*filter))) {
             Some(filter) => Err(Fatal::nothing_ran(format!(
                 "no scenario's name contains `{filter}`; `tfcorner list` shows the names"
             ))),
-            None => Ok((suite, scenarios)),
+            None => overrides.check_used(&scenarios).map(|()| (suite, scenarios)),
         }
     }
 }

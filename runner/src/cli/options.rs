@@ -1,6 +1,7 @@
 //! The options that several commands share.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -9,8 +10,10 @@ use tfcorner_exec::engine::{Engines, Source, SourceSettings};
 use tfcorner_exec::{Context, DEFAULT_MEMORY, DEFAULT_TIMEOUT, Options, pool};
 use tfcorner_model::engine::Spec;
 use tfcorner_model::permission::Permission;
+use tfcorner_model::providers::{Origin, ProviderAddress};
 
 use crate::exit::Fatal;
+use crate::suite::Overrides;
 
 // Not a doc comment, which clap would show as the description of each command that has these.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -51,6 +54,39 @@ fn memory(text: &str) -> Result<ByteSize, String> {
     }
 }
 
+// What holds for every scenario, whatever its own files say.
+#[derive(clap::Args)]
+pub struct OverrideArgs {
+    /// Your build of a provider, for every scenario that uses that address; may be repeated
+    #[arg(long, value_name = "ADDRESS=BINARY", value_parser = provider)]
+    provider: Vec<(ProviderAddress, PathBuf)>,
+}
+
+fn provider(text: &str) -> Result<(ProviderAddress, PathBuf), String> {
+    let (address, binary) = text.split_once('=').ok_or("write it as in `acme/widget=./terraform-provider-widget`")?;
+    let absolute = std::path::absolute(binary).map_err(|error| error.to_string())?;
+    if which::which(&absolute).is_err() {
+        return Err(format!("there is no program at `{binary}`; build it first"));
+    }
+    Ok((address.parse()?, absolute))
+}
+
+impl OverrideArgs {
+    pub fn resolve(&self, allow: &[Permission]) -> Result<Overrides, Fatal> {
+        let mut overrides = Overrides { allow: allow.to_vec(), ..Overrides::default() };
+        for (address, binary) in &self.provider {
+            if overrides.providers.insert(address.clone(), Origin::Binary(binary.clone())).is_some() {
+                return Err(Fatal::usage(format!("`--provider` names `{address}` twice")));
+            }
+        }
+        Ok(overrides)
+    }
+
+    fn flags(&self) -> impl Iterator<Item = String> {
+        self.provider.iter().map(|(address, binary)| format!("--provider={address}={}", binary.display()))
+    }
+}
+
 // How engines are chosen and what they may do.
 #[derive(clap::Args)]
 pub struct Launching {
@@ -72,9 +108,16 @@ pub struct Launching {
     /// `network` or a real provider, named as `NAMESPACE/NAME`
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub allow: Vec<Permission>,
+    #[command(flatten)]
+    overrides: OverrideArgs,
 }
 
 impl Launching {
+    /// What the command line says of every scenario.
+    pub fn overrides(&self) -> Result<Overrides, Fatal> {
+        self.overrides.resolve(&self.allow)
+    }
+
     pub fn jobs(&self) -> usize {
         self.jobs.map_or_else(pool::default_jobs, usize::from)
     }
@@ -88,6 +131,7 @@ impl Launching {
     /// Those that bear on a verdict, as they are given again to rerun a case.
     pub fn flags(&self) -> Vec<String> {
         (self.allow.iter().map(|permission| format!("--allow={permission}")))
+            .chain(self.overrides.flags())
             .chain(self.timeout.map(|timeout| format!("--timeout={}", humantime::format_duration(timeout))))
             .chain(self.memory.map(|size| format!("--memory={}", size.as_u64())))
             .collect()

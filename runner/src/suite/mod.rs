@@ -1,24 +1,24 @@
 //! The scenarios of one command: found under the user's paths or in the binary, read, and vetted.
 
+mod overrides;
 #[cfg(test)]
 mod tests;
+mod vetted;
 
 use std::fs;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use overrides::Overrides;
 use tfcorner_exec::scratch::ScratchDir;
 use tfcorner_exec::{Cancellation, pool};
 use tfcorner_hcl::discover::{self, FindError};
 use tfcorner_hcl::scenario::Draft;
-use tfcorner_judge::secrets::Secrets;
-use tfcorner_judge::vet;
-use tfcorner_model::permission::Permission;
 use tfcorner_model::problem::{Problem, Problems};
-use tfcorner_model::providers::{Declared, Origin, Real};
 use tfcorner_model::scenario::{FILE_NAME, Place, Scenario};
 use tfcorner_model::tree::Tree;
+pub use vetted::{admit, scenarios};
 
 use crate::exit::Fatal;
 
@@ -50,7 +50,7 @@ impl Suite {
     pub fn load(
         &self,
         filters: &[String],
-        allow: &[Permission],
+        overrides: &Overrides,
         cancellation: &Cancellation,
     ) -> Result<Vec<Scenario>, Fatal> {
         let wanted = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(filter));
@@ -58,7 +58,7 @@ impl Suite {
             let panicked = |_| {
                 Err(Problem::new(format!("tfcorner itself panicked on `{}`; please report it", place.shown)).into())
             };
-            catch_unwind(AssertUnwindSafe(|| scenarios(Draft::read(place)?, allow))).unwrap_or_else(panicked)
+            catch_unwind(AssertUnwindSafe(|| overrides.scenarios(Draft::read(place)?))).unwrap_or_else(panicked)
         };
         let loaded = pool::map(&self.places, pool::cores(), cancellation, read);
         let (mut scenarios, mut problems) = (Vec::new(), Problems::default());
@@ -94,32 +94,6 @@ fn places(paths: &[PathBuf]) -> Result<Vec<Place>, Fatal> {
             path.display()
         )),
     })
-}
-
-/// A scenario for each row of the draft, or just the one, unless a check of theirs could never fail. `allow` adds to what
-/// the file allows.
-pub fn scenarios(draft: Draft, allow: &[Permission]) -> Result<Vec<Scenario>, Problems> {
-    let vetted = draft.clone().parse(allow).and_then(|rows| vet::vacuous(&rows).or(rows));
-    vetted.map_err(|problems| {
-        let written = tfcorner_hcl::secrets::of_files(&draft.tree, &draft.place.shown, draft.source.as_ref());
-        Secrets::written(written).mask_problems(problems)
-    })
-}
-
-/// Refuses configuration that would do what the user has not allowed, and providers that are not built. Reading a
-/// scenario does not ask, so that it can be listed before a build.
-pub fn admit(scenario: &Scenario) -> Result<(), Problems> {
-    check_needs(scenario).map_err(|problems| Secrets::of(scenario).mask_problems(problems))
-}
-
-fn check_needs(scenario: &Scenario) -> Result<(), Problems> {
-    scenario.permit(scenario.surveys().flat_map(|survey| &survey.requests))?;
-    let missing = |declared: &Declared| {
-        let Real { origin: Origin::Binary(path), at: Some(at), .. } = declared.real.as_ref()? else { return None };
-        let problem = || at.problem(format!("there is no program at `{}`", path.display()));
-        which::which(path).is_err().then(|| problem().help("build it first; the path is from scenario.hcl"))
-    };
-    Problems(scenario.steps.iter().flat_map(|step| step.providers.0.values()).filter_map(missing).collect()).or(())
 }
 
 /// Whether `filter` could pick a row of a scenario that cannot be read.

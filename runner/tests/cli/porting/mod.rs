@@ -1,0 +1,3 @@
+//! What a provider's acceptance tests need.
+
+mod under_test;
