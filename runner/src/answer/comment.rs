@@ -2,13 +2,14 @@
 
 use tfcorner_hcl::config::needed_files;
 use tfcorner_model::role::{Role, is_template};
-use tfcorner_model::scenario::FILE_NAME;
+use tfcorner_model::scenario::{FILE_NAME, Scenario};
 use tfcorner_model::tree::File;
 
 use super::summary::Summary;
 use crate::export::left_out;
 use crate::recipe;
 use crate::recipe::Exported;
+use crate::redact::Redactor;
 use crate::report::markdown::{escaped, fenced, within};
 use crate::report::text::{clipped, escape_controls};
 
@@ -33,13 +34,16 @@ pub fn render(summary: &Summary) -> String {
     }
     page.extend(summary.caveats(false).iter().map(|line| format!("{}.\n\n", escaped(line))));
     page += &verdict.markdown_closing();
+    page + &reproduction(summary.scenario, summary.redactor)
+}
 
-    let recipe =
-        recipe::Recipe::of(summary.scenario, recipe::Reader::Person, &|name| summary.redactor.is_secret_variable(name));
-    let tree = &summary.scenario.tree;
-    let needed = needed_files(summary.scenario);
+/// The files and the commands.
+pub fn reproduction(scenario: &Scenario, redactor: &Redactor) -> String {
+    let recipe = recipe::Recipe::of(scenario, recipe::Reader::Person, &|name| redactor.is_secret_variable(name));
+    let tree = &scenario.tree;
+    let needed = needed_files(scenario);
     let mut files: Vec<_> = tree.files.iter().filter(|(path, _)| needed.files.contains(*path)).collect();
-    let declares = recipe::providers_of(summary.scenario, |provider| matches!(provider, Exported::Declared { .. }));
+    let declares = recipe::providers_of(scenario, |provider| matches!(provider, Exported::Declared { .. }));
     files.extend(recipe.iter().flat_map(|recipe| &recipe.files.files));
     let file = |(path, file): (&String, &File)| {
         // Any other file may be a key, a state or an image.
@@ -48,20 +52,20 @@ pub fn render(summary: &Summary) -> String {
             Some(_) => Some("hcl"),
             None => is_template(path).then_some("text"),
         };
-        let text = language.and(file.text()).and_then(|text| summary.redactor.file(path, &text));
+        let text = language.and(file.text()).and_then(|text| redactor.file(path, &text));
         match language.zip(text) {
             Some((language, text)) => format!("{}\n\n{}\n", escaped(path), block(language, &text)),
             None => format!("{} is not shown.\n\n", escaped(path)),
         }
     };
-    page += "#### Configuration\n\n";
+    let mut page = "#### Configuration\n\n".to_owned();
     page += &section(files.into_iter().map(file));
-    page.extend(left_out(summary.scenario, &needed).iter().map(|line| format!("Left out: {}.\n\n", escaped(line))));
-    if let Some(source) = &summary.scenario.source
+    page.extend(left_out(scenario, &needed).iter().map(|line| format!("Left out: {}.\n\n", escaped(line))));
+    if let Some(source) = &scenario.source
         && (!declares.is_empty() || recipe.is_err())
     {
         // It has the providers' behaviour, or the only steps that there are.
-        let text = summary.redactor.file(FILE_NAME, &source.text);
+        let text = redactor.file(FILE_NAME, &source.text);
         page.extend(text.map(|text| format!("{FILE_NAME}\n\n{}\n", block("hcl", &text))));
     }
     page += "#### Commands\n\n";
@@ -69,8 +73,8 @@ pub fn render(summary: &Summary) -> String {
         Ok(recipe) => recipe.typed(),
         Err(_) => "tfcorner compare . -e ENGINE".to_owned(),
     };
-    page += &block("shell", &summary.redactor.text(&commands));
-    let hosted = recipe::providers_of(summary.scenario, recipe::is_ours);
+    page += &block("shell", &redactor.text(&commands));
+    let hosted = recipe::providers_of(scenario, recipe::is_ours);
     if recipe.is_ok() && !hosted.is_empty() {
         let names: Vec<_> = hosted.iter().map(|address| escaped(&address.to_string())).collect();
         page += &format!(

@@ -4,6 +4,7 @@ mod bisect;
 mod compare;
 mod engines;
 mod export;
+mod hunt;
 mod list;
 mod new;
 mod options;
@@ -41,6 +42,8 @@ enum Command {
     List(list::Args),
     /// Reproduce a bug report as it was filed, and give a verdict
     Triage(triage::Args),
+    /// Generate configurations, and find the bugs that an engine shows with them
+    Hunt(hunt::Args),
     /// Start a scenario, blank or from the text of a bug report
     New(new::Args),
     /// Run one configuration on many engines, and group them by what happened
@@ -69,6 +72,7 @@ impl Command {
             Self::Run(args) => run::run(args, context),
             Self::List(args) => list::run(args, context),
             Self::Triage(args) => triage::run(args, context),
+            Self::Hunt(args) => hunt::run(args, context),
             Self::New(args) => new::run(args, context),
             Self::Compare(args) => compare::run(args, context),
             Self::Bisect(args) => bisect::run(args, context),

@@ -1,6 +1,5 @@
 //! Gives each piece of a report its path, so that modules lie where they are called.
 
-use crate::triage::configuration::MODULE_META_ARGUMENTS;
 use std::collections::BTreeSet;
 
 use tfcorner_hcl::syntax::Block;
@@ -8,6 +7,7 @@ use tfcorner_model::role::Role;
 use tfcorner_model::tree;
 
 use super::classify::Piece;
+use crate::triage::configuration::MODULE_META_ARGUMENTS;
 
 /// A call of a local module.
 struct Call<'a> {

@@ -1,0 +1,5 @@
+//! The list of families.
+
+use super::family::Registration;
+
+pub const FAMILIES: &[Registration] = &[];

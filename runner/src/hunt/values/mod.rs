@@ -1,0 +1,9 @@
+//! Random types, and values of them that can be written known, unknown, refined, sensitive or ephemeral.
+
+mod draw;
+mod shrink;
+mod term;
+
+pub use draw::{Draw, WORDS};
+pub use shrink::variants;
+pub use term::{Disguise, Kind, SEED, Spelling, Term, Twin};
