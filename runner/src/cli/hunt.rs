@@ -67,7 +67,7 @@ fn families() -> PossibleValuesParser {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
-    let known = Known::load(&args.known, &args.launching.allow, &context.cancellation)?;
+    let known = Known::load(&args.known, &args.launching.overrides()?, &context.cancellation)?;
     let engines = &args.launching.source.engines(context)?.resolve(&args.launching.engine)?;
     let launcher = &Launcher { options: args.launching.options(), context: context.clone() };
     let read = &|draft| ChosenScenario::of(draft).map(|chosen| chosen.scenario);

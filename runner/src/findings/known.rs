@@ -9,14 +9,13 @@ use serde::{Deserialize, Serialize};
 use tfcorner_exec::engine::Engine;
 use tfcorner_exec::{Cancellation, Execution, Goal};
 use tfcorner_judge::step::Judge;
-use tfcorner_model::permission::Permission;
 use tfcorner_model::results::Verdict;
 use tfcorner_model::scenario::Scenario;
 
 use super::finding::Finding;
 use super::launcher::Launcher;
 use crate::exit::Fatal;
-use crate::suite::{Suite, admit};
+use crate::suite::{Overrides, Suite, admit};
 
 /// The file in which a scenario says which findings it stands for.
 pub(super) const CAUSES_FILE: &str = "finding.json";
@@ -37,13 +36,13 @@ pub struct Known {
 
 impl Known {
     /// The scenarios under `paths`. An empty directory has none, which is how a list of known bugs begins.
-    pub fn load(paths: &[PathBuf], allow: &[Permission], cancellation: &Cancellation) -> Result<Self, Fatal> {
+    pub fn load(paths: &[PathBuf], overrides: &Overrides, cancellation: &Cancellation) -> Result<Self, Fatal> {
         let is_empty = |path: &&PathBuf| path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
         let paths: Vec<_> = paths.iter().filter(|path| !is_empty(path)).cloned().collect();
         if paths.is_empty() {
             return Ok(Self::default());
         }
-        Self::of(Suite::find(&paths)?.load(&[], allow, cancellation)?)
+        Self::of(Suite::find(&paths)?.load(&[], overrides, cancellation)?)
     }
 
     pub fn of(scenarios: Vec<Scenario>) -> Result<Self, Fatal> {
@@ -67,7 +66,8 @@ impl Known {
     ) -> Result<Option<&str>, Fatal> {
         for (index, (scenario, causes)) in self.scenarios.iter().enumerate() {
             let says_so = causes.contains(&finding.key());
-            if !says_so && !(causes.is_empty() && has_ingredients(scenario, finding)) {
+            let may_show = says_so || (causes.is_empty() && has_ingredients(scenario, finding));
+            if !may_show {
                 continue;
             }
             admit(scenario)?;

@@ -15,6 +15,7 @@ mod manual;
 mod mirror;
 mod parsers;
 mod plugin;
+mod porting;
 mod published;
 mod secrets;
 
