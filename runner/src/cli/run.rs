@@ -76,7 +76,7 @@ impl Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
-    let (_suite, scenarios) = args.selection.load(&args.launching.allow, context)?;
+    let (_suite, scenarios) = args.selection.select(&args.launching.overrides()?, context)?;
     Problems(scenarios.iter().filter_map(|scenario| admit(scenario).err()).flat_map(|refused| refused.0).collect())
         .or(())?;
     args.outputs.check()?;
