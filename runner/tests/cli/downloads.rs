@@ -1,24 +1,31 @@
 //! Official releases from a mirror on loopback. These use the library, since the binary trusts only the pinned keys.
 
 use std::fs;
+use std::io::Read;
+use std::net::TcpListener;
+use std::sync::mpsc;
 
 use pgp::composed::SignedPublicKey;
 use tempfile::TempDir;
-use tfcorner_exec::engine::{Engine, Engines, Error, Source, SourceSettings};
+use tfcorner_exec::engine::{Engine, Engines, Error, Signer, Source, SourceSettings};
 use tfcorner_model::engine::Product;
 
 use crate::mirror::{self, Mirror, Published, Reply};
+use crate::rig::Project;
 
 const RELEASE: &str = "terraform@1.9.8";
+const TOFU: &str = "tofu@1.11.5";
 
 struct Setup {
     mirror: Mirror,
+    signer: Signer,
     cache: TempDir,
 }
 
 impl Setup {
     fn new() -> Setup {
-        Setup { mirror: Mirror::start(), cache: tempfile::tempdir().unwrap() }
+        let mirror = Mirror::start();
+        Setup { signer: mirror.signer(), mirror, cache: tempfile::tempdir().unwrap() }
     }
 
     fn resolve(&self, spec: &str) -> Result<Vec<Engine>, Error> {
@@ -27,7 +34,7 @@ impl Setup {
             mirror: Some(self.mirror.url.replace("://", "://user:hunter2@")),
             cache_dir: Some(self.cache.path().join("é cache")),
         };
-        Engines::new(&args, &Default::default())?.trusting(self.mirror.signer()).resolve(&[spec.parse().unwrap()])
+        Engines::new(&args, &Default::default())?.trusting(self.signer.clone()).resolve(&[spec.parse().unwrap()])
     }
 
     fn names(&self, spec: &str) -> Vec<String> {
@@ -130,6 +137,9 @@ fn an_archive_whose_paths_escape_is_refused() {
     for path in ["../outside", "/outside", "a/../../outside"] {
         let files = [("terraform", &*mirror::pretender(RELEASE)), (path, "")];
         assert_refused("escapes", |mirror, _| drop(mirror.publish_files(RELEASE, &files)));
+        let setup = Setup::new();
+        setup.mirror.publish_files(TOFU, &[("tofu", &mirror::pretender(TOFU)), (path, "")]);
+        assert!(setup.resolve(TOFU).unwrap_err().to_string().contains("escapes"));
     }
 }
 
@@ -150,12 +160,80 @@ fn a_passing_fault_is_retried() {
 }
 
 #[test]
-fn a_key_that_the_mirror_lacks_comes_from_its_publisher() {
+fn a_release_that_the_shipped_key_verifies_needs_no_host_for_the_key() {
     let setup = Setup::new();
-    let path = setup.mirror.publish(RELEASE).key;
-    setup.mirror.serve("/elsewhere", setup.mirror.body(&path));
-    setup.mirror.reply(&path, [Reply::Status(404)]);
+    let key = setup.mirror.publish(RELEASE).key;
     assert_eq!(setup.names(RELEASE), [RELEASE]);
+    assert!(!setup.mirror.requests().iter().any(|path| *path == key || path == "/elsewhere"));
+}
+
+#[test]
+fn a_new_subkey_is_fetched_from_the_mirror_or_else_from_the_publisher() {
+    let renewed = |at_mirror: Option<Reply>, is_published: bool| {
+        let mut setup = Setup::new();
+        setup.signer = setup.mirror.outdated_signer();
+        let path = setup.mirror.publish(RELEASE).key;
+        let second_block = [mirror::armored(&mirror::new_key().into()), setup.mirror.body(&path)].join(&b'\n');
+        if is_published {
+            setup.mirror.serve("/elsewhere", second_block);
+        }
+        if let Some(reply) = at_mirror {
+            setup.mirror.reply(&path, [reply]);
+        }
+        setup.resolve(RELEASE).map_err(|error| error.to_string())
+    };
+    renewed(None, false).unwrap();
+    for reply in [Reply::Status(404), Reply::Status(403), Reply::Whole(b"<html>Sign in</html>".into())] {
+        renewed(Some(reply), true).unwrap();
+    }
+    let error = renewed(Some(Reply::Status(404)), false).unwrap_err();
+    assert!(error.contains("no valid signature") && error.contains("/elsewhere: the server has no such file"), "{error}");
+}
+
+#[test]
+fn opentofu_comes_as_a_zip_where_there_is_no_tarball_and_a_damaged_tarball_is_refused() {
+    let setup = Setup::new();
+    setup.mirror.publish_archive(TOFU, "tar.gz", b"not gzip".into());
+    assert!(setup.resolve(TOFU).unwrap_err().to_string().contains("damaged"));
+    setup.mirror.publish_archive(TOFU, "zip", mirror::zipped(&[("tofu", &mirror::pretender(TOFU))]));
+    assert_eq!(setup.names(TOFU), [TOFU]);
+}
+
+/// A proxy on loopback that hangs up, after it has told the first byte of each connection.
+fn listening_proxy() -> (String, mpsc::Receiver<u8>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (address, (sender, receiver)) = (listener.local_addr().unwrap().to_string(), mpsc::channel());
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let mut first = [0];
+            stream.read_exact(&mut first).unwrap();
+            let _ = sender.send(first[0]);
+        }
+    });
+    (address, receiver)
+}
+
+#[test]
+fn https_proxy_comes_before_all_proxy_and_no_proxy_is_bypassed_unasked() {
+    let (project, mirror) = (Project::new(&[]), Mirror::start());
+    mirror.serve("/tofu/api.json", r#"{"versions":[{"id":"1.11.5"}]}"#);
+    let list = |url: &str, variables: &[(&str, &str)]| {
+        let mut command = project.command(&["engines", "list", "tofu@latest", "--source=official", "--mirror", url]);
+        for name in ["HTTPS_PROXY", "HTTP_PROXY", "ALL_PROXY", "NO_PROXY"] {
+            command.env_remove(name).env_remove(name.to_lowercase());
+        }
+        project.finish(command.envs(variables.iter().copied()))
+    };
+    let ((http, http_heard), (socks, socks_heard)) = (listening_proxy(), listening_proxy());
+    let (http, socks) = (format!("http://user:hunter%402@{http}"), format!("socks5://{socks}"));
+
+    list(&mirror.url.replace("http", "https"), &[("https_proxy", &http), ("ALL_PROXY", &socks)]).exits(3).never_says("hunter");
+    assert_eq!((http_heard.try_recv().ok(), socks_heard.try_recv().ok()), (Some(b'C'), None), "a CONNECT, and no SOCKS");
+    list(&mirror.url, &[("HTTPS_PROXY", ""), ("ALL_PROXY", &socks)]).exits(3);
+    assert_eq!(socks_heard.try_recv(), Ok(5), "the greeting of SOCKS 5");
+    list(&mirror.url, &[("HTTPS_PROXY", "ftp://user:hunter2@127.0.0.1")]).exits(2).says("HTTPS_PROXY is not").never_says("hunter");
+    assert!(mirror.requests().is_empty());
+    list(&mirror.url, &[("HTTPS_PROXY", &http), ("no_proxy", "localhost, 127.0.0.1")]).exits(0).says("tofu@1.11.5");
 }
 
 #[test]

@@ -53,6 +53,8 @@ impl Machine {
         let mut command = cargo_bin_cmd!("tfcorner");
         command.env_clear().current_dir(&self.root).arg("engines").args(args);
         command.env("HOME", self.root.path()).env("PATH", self.path("bin")).env("TFCORNER_MIRROR", &self.mirror.url);
+        // A request for a publisher's key must not leave the machine.
+        command.env("HTTPS_PROXY", &self.mirror.url).env("NO_PROXY", "127.0.0.1");
         let output = command.assert().code(code).get_output().clone();
         String::from_utf8([output.stdout, output.stderr].concat()).unwrap()
     }

@@ -59,8 +59,15 @@ impl Mirror {
     pub fn signer(&self) -> Signer {
         Signer {
             fingerprint: hex::encode(self.key.fingerprint().as_bytes()),
+            key: armored(&self.key.clone().into()),
             key_url: format!("{}/elsewhere", self.url),
         }
+    }
+
+    /// The same with a copy of the key from before it had the subkey that signs Terraform.
+    pub fn outdated_signer(&self) -> Signer {
+        let key = SignedPublicKey { public_subkeys: Vec::new(), ..self.key.clone().into() };
+        Signer { key: armored(&key), ..self.signer() }
     }
 
     pub fn reply(&self, path: &str, replies: impl Into<Vec<Reply>>) {
@@ -89,12 +96,19 @@ impl Mirror {
     }
 
     pub fn publish_files(&self, release: &str, files: &[(&str, &str)]) -> Published {
+        match release.parse::<Release>().unwrap().product {
+            Product::Terraform => self.publish_archive(release, "zip", zipped(files)),
+            Product::Tofu => self.publish_archive(release, "tar.gz", tarred(files)),
+        }
+    }
+
+    pub fn publish_archive(&self, release: &str, extension: &str, archive: Vec<u8>) -> Published {
         let Release { product, version } = release.parse().unwrap();
         let (base, suffix, key) = match product {
             Product::Terraform => (format!("/terraform/{version}"), "72D7468F.sig", "/terraform/pgp-key.txt"),
             Product::Tofu => (format!("/tofu/v{version}"), "gpgsig", "/tofu/opentofu.asc"),
         };
-        let name = format!("{product}_{version}_{}.zip", platform());
+        let name = format!("{product}_{version}_{}.{extension}", platform());
         let sums = format!("{base}/{product}_{version}_SHA256SUMS");
         let paths = Published {
             archive: format!("{base}/{name}"),
@@ -103,12 +117,6 @@ impl Mirror {
             key: key.into(),
         };
 
-        let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
-        for (name, content) in files {
-            archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
-            archive.write_all(content.as_bytes()).unwrap();
-        }
-        let archive = archive.finish().unwrap().into_inner();
         let sums = format!("{}  other.zip\n{}  {name}\n", "0".repeat(64), hex::encode(Sha256::digest(&archive)));
         self.serve(&paths.archive, archive);
         self.serve(&paths.signature, signature(&self.key, product, sums.as_bytes()));
@@ -116,6 +124,28 @@ impl Mirror {
         self.serve(&paths.key, armored(&SignedPublicKey::from(self.key.clone())));
         paths
     }
+}
+
+pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, content) in files {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(content.as_bytes()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn tarred(files: &[(&str, &str)]) -> Vec<u8> {
+    let mut archive = tar::Builder::new(flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast()));
+    for (name, content) in files {
+        let mut header = tar::Header::new_ustar();
+        // `set_path` would refuse a path that escapes.
+        header.as_old_mut().name[..name.len()].copy_from_slice(name.as_bytes());
+        header.set_size(content.len() as u64);
+        header.set_cksum();
+        archive.append(&header, content.as_bytes()).unwrap();
+    }
+    archive.into_inner().unwrap().finish().unwrap()
 }
 
 /// A shell script that says it is `release`.

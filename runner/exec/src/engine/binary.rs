@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use tfcorner_model::engine::Release;
 
+use super::built_in::BuiltIn;
+
 /// A CLI that is ready to run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Engine {
@@ -15,6 +17,7 @@ pub struct Engine {
     pub origin: String,
     /// The value of `-e` that selects this engine again.
     pub spec: String,
+    pub(crate) built_in: BuiltIn,
 }
 
 impl Engine {

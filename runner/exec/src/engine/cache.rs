@@ -9,6 +9,7 @@ use etcetera::base_strategy::{BaseStrategy, choose_native_strategy};
 use tfcorner_model::engine::Release;
 
 use super::binary::Engine;
+use super::built_in::BuiltIn;
 use super::error::Error;
 use super::source::Source;
 use crate::context::{Context, Event};
@@ -43,9 +44,11 @@ impl Cache {
 
     pub(super) fn get(&self, source: Source, release: &Release) -> Option<Engine> {
         let entry = self.dir(source).join(release.to_string());
+        let path = Some(entry.join(release.product.name())).filter(|path| path.is_file())?;
         Some(Engine {
             release: release.clone(),
-            path: Some(entry.join(release.product.name())).filter(|path| path.is_file())?,
+            built_in: BuiltIn::of(&path, &self.root),
+            path,
             origin: fs::read_to_string(entry.join(ORIGIN_FILE)).ok()?,
             spec: release.to_string(),
         })

@@ -5,9 +5,12 @@ use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
+use ureq::RequestBuilder;
+use ureq::typestate::WithoutBody;
 use ureq::tls::{RootCerts, TlsConfig};
 
 use super::error::Error;
+use super::proxy;
 use crate::context::{Context, Event};
 
 const ATTEMPTS: u32 = 3;
@@ -53,10 +56,11 @@ impl Client {
     }
 
     fn get(&self, url: &str, limit: u64, progress: &Context) -> Result<Option<Vec<u8>>, Error> {
+        let proxy = proxy::for_url(url)?;
         let mut attempt = 1;
         loop {
-            let (agent, target, progress) = (self.agent.clone(), url.to_owned(), progress.clone());
-            let outcome = self.context.cancellation.interruptible(move || transfer(&agent, &target, limit, &progress));
+            let (request, progress) = (self.agent.get(url).config().proxy(proxy.clone()).build(), progress.clone());
+            let outcome = self.context.cancellation.interruptible(move || transfer(request, limit, &progress));
             Error::unless_interrupted(&self.context)?;
             match outcome.unwrap_or_else(|error| Err(Failure::Final(error.to_string()))) {
                 Ok(body) => return Ok(Some(body)),
@@ -87,9 +91,9 @@ enum Failure {
     Final(String),
 }
 
-fn transfer(agent: &ureq::Agent, url: &str, limit: u64, progress: &Context) -> Result<Vec<u8>, Failure> {
+fn transfer(request: RequestBuilder<WithoutBody>, limit: u64, progress: &Context) -> Result<Vec<u8>, Failure> {
     use ureq::Error as E;
-    let mut response = agent.get(url).call().map_err(|error| match &error {
+    let mut response = request.call().map_err(|error| match &error {
         E::StatusCode(404 | 410) => Failure::Missing,
         E::Io(cause) if cause.kind() == io::ErrorKind::InvalidData => Failure::Final(cause.to_string()),
         E::Io(cause) => Failure::NoAnswer(cause.to_string()),

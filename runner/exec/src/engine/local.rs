@@ -15,6 +15,7 @@ use tfcorner_hcl::disk::Stamp;
 use tfcorner_model::engine::{Product, Release};
 
 use super::binary::Engine;
+use super::built_in::BuiltIn;
 use super::error::{Error, supported};
 use super::probe;
 use super::probe::Answer;
@@ -43,6 +44,7 @@ pub(super) fn at(named: &Path, cache: &Path, context: &Context) -> Result<Engine
     Ok(Engine {
         release: supported(&release)?.clone(),
         origin: format!("file: {}", path.display()),
+        built_in: BuiltIn::of(&path, cache),
         path,
         spec: named.display().to_string(),
     })

@@ -10,19 +10,21 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use tfcorner_model::engine::{Product, Release};
 
+use super::archive::Format;
 use super::error::Error;
 use super::http::{Client, without_credentials};
 use super::source::Source;
 use super::verify;
 use crate::context::Context;
 
-/// The key that must have signed a product's releases. It is fetched each time and accepted by
-/// its fingerprint, so a publisher can extend it or add a subkey without a release of ours.
+/// The key that must have signed a product's releases.
 #[derive(Clone, Debug)]
 pub struct Signer {
     /// The only key that is trusted.
     pub fingerprint: String,
-    /// Where the key is published.
+    /// A copy of it, so that a release can be verified while the key's host is down.
+    pub key: Vec<u8>,
+    /// Where it is published. It is fetched if the copy does not verify a release, since it may have a new subkey.
     pub key_url: String,
 }
 
@@ -33,7 +35,10 @@ struct Site {
     tag_prefix: &'static str,
     /// OpenTofu's `.sig` is a cosign signature, not an OpenPGP one.
     signature_suffix: &'static str,
-    key: &'static str,
+    /// In the order in which they are looked for.
+    archives: &'static [Format],
+    key: &'static [u8],
+    key_url: &'static str,
     fingerprint: &'static str,
 }
 
@@ -44,7 +49,9 @@ fn site(product: Product) -> Site {
             downloads: "https://releases.hashicorp.com/terraform",
             tag_prefix: "",
             signature_suffix: "72D7468F.sig",
-            key: "https://www.hashicorp.com/.well-known/pgp-key.txt",
+            archives: &[Format::Zip],
+            key: include_bytes!("../../keys/hashicorp.asc"),
+            key_url: "https://www.hashicorp.com/.well-known/pgp-key.txt",
             fingerprint: "C874011F0AB405110D02105534365D9472D7468F",
         },
         Product::Tofu => Site {
@@ -52,7 +59,10 @@ fn site(product: Product) -> Site {
             downloads: "https://github.com/opentofu/opentofu/releases/download",
             tag_prefix: "v",
             signature_suffix: "gpgsig",
-            key: "https://get.opentofu.org/opentofu.asc",
+            // Its specification for mirrors promises only the first.
+            archives: &[Format::TarGz, Format::Zip],
+            key: include_bytes!("../../keys/opentofu.asc"),
+            key_url: "https://get.opentofu.org/opentofu.asc",
             fingerprint: "E3E6E43D84CB852EADB0051D0C0AF313E5FD9F80",
         },
     }
@@ -148,41 +158,61 @@ impl Official {
             let url = without_credentials(&signature_url);
             refused(format!("there is no signature at {url}"))
         })?;
-        let signer = self
-            .signer
-            .clone()
-            .unwrap_or_else(|| Signer { fingerprint: site.fingerprint.to_owned(), key_url: site.key.to_owned() });
-        let key = settled(self.key(*product, &signer))?;
-        verify::signature(&key, &signer.fingerprint, &signature, &sums).map_err(refused)?;
+        self.confirm_signed(release, &signature, &sums)?;
 
-        let name = format!("{product}_{version}_{}.zip", platform());
-        let digest = verify::listed_digest(&sums, &name).ok_or_else(absent)?;
-        let url = format!("{base}/{name}");
-        let archive = required(&url, settled(self.client().archive(&url)))?;
-        verify::checksum(&archive, &digest).map_err(refused)?;
-        let bytes = verify::unpack(&archive, product.name()).map_err(refused)?;
-        fs::write(binary, bytes)
-            .and_then(|()| fs::set_permissions(binary, Permissions::from_mode(0o755)))
-            .map_err(Error::cache(binary))?;
-        Ok(format!("official: {}", without_credentials(&url)))
+        let mut missing = absent();
+        for format in site.archives {
+            let name = format!("{product}_{version}_{}.{}", platform(), format.extension());
+            let Some(digest) = verify::listed_digest(&sums, &name) else { continue };
+            let url = format!("{base}/{name}");
+            let Some(archive) = settled(self.client().archive(&url))? else {
+                missing = no_such_file(&url);
+                continue;
+            };
+            verify::checksum(&archive, &digest).map_err(refused)?;
+            let bytes = format.unpack(&archive, product.name()).map_err(refused)?;
+            fs::write(binary, bytes)
+                .and_then(|()| fs::set_permissions(binary, Permissions::from_mode(0o755)))
+                .map_err(Error::cache(binary))?;
+            return Ok(format!("official: {}", without_credentials(&url)));
+        }
+        Err(missing)
     }
 
-    /// A mirror that proxies the download site has no key, which lives on another host.
-    fn key(&self, product: Product, signer: &Signer) -> Result<Vec<u8>, Error> {
-        if let Some(url) = self.mirrored(product, site(product).key)
-            && let Some(key) = self.client().document(&url)?
-        {
-            return Ok(key);
+    /// Verifies by the key that we ship, and failing that by a newer copy from the mirror or the publisher.
+    fn confirm_signed(&self, release: &Release, signature: &[u8], sums: &[u8]) -> Result<(), Error> {
+        let refused = |reason| Error::Refused { release: release.clone(), reason };
+        let site = site(release.product);
+        let Signer { fingerprint, key, key_url } = self.signer.clone().unwrap_or_else(|| Signer {
+            fingerprint: site.fingerprint.to_owned(),
+            key: site.key.to_owned(),
+            key_url: site.key_url.to_owned(),
+        });
+        let signature = verify::signature(signature).map_err(refused)?;
+        let mut copies = verify::keys(&key, &fingerprint).map_err(refused)?;
+        let mut sources = self.mirrored(release.product, site.key_url).into_iter().chain([key_url]);
+        let mut reason = format!("the checksums have no valid signature by the key {fingerprint}");
+        while !verify::is_signed(&copies, &signature, sums) {
+            let Some(url) = sources.next() else { return Err(refused(reason)) };
+            let fetched = match required(&url, settled(self.client().document(&url))) {
+                Err(Error::Interrupted) => return Err(Error::Interrupted),
+                answer => answer.map_err(|error| error.to_string()),
+            };
+            match fetched.and_then(|file| verify::keys(&file, &fingerprint)) {
+                Ok(renewed) => copies.extend(renewed),
+                Err(why) => reason += &format!("; in looking for a newer copy, {why}"),
+            }
         }
-        required(&signer.key_url, self.client().document(&signer.key_url))
+        Ok(())
     }
 }
 
 fn required(url: &str, answer: Result<Option<Vec<u8>>, Error>) -> Result<Vec<u8>, Error> {
-    answer?.ok_or_else(|| Error::Download {
-        url: without_credentials(url),
-        reason: "the server has no such file".to_owned(),
-    })
+    answer?.ok_or_else(|| no_such_file(url))
+}
+
+fn no_such_file(url: &str) -> Error {
+    Error::Download { url: without_credentials(url), reason: "the server has no such file".to_owned() }
 }
 
 /// Once the site has answered, a later failure must not count as "unreachable": that would let
@@ -207,4 +237,19 @@ pub fn platform() -> String {
         other => other,
     };
     format!("{os}_{arch}")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_shipped_key_has_the_pinned_fingerprint_and_sound_bindings() {
+        for product in Product::ALL {
+            let Site { key, fingerprint, .. } = site(product);
+            for copy in verify::keys(key, fingerprint).unwrap() {
+                copy.verify_bindings().unwrap();
+            }
+        }
+    }
 }
