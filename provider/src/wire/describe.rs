@@ -92,7 +92,8 @@ fn messages(rpc: Rpc, schemas: Schemas<'_>, request: &Bytes, response: Option<&[
             type_name current_state private current_identity client_capabilities
             => new_state private new_identity deferred diagnostics),
         Rpc::PlanResourceChange => unary!(plan_resource_change:
-            type_name prior_state proposed_new_state config prior_private prior_identity client_capabilities
+            type_name prior_state proposed_new_state config prior_private planned_private prior_identity
+            client_capabilities
             => planned_state requires_replace planned_private planned_identity legacy_type_system deferred diagnostics),
         Rpc::ApplyResourceChange => unary!(apply_resource_change:
             type_name prior_state planned_state config planned_private planned_identity
@@ -193,7 +194,8 @@ show! {
     Vec<u8>: |it, _, _| Value::from(&*String::from_utf8_lossy(it)).into();
     prost_types::Timestamp: |it, _, _| Value::from(it.to_string()).into();
     pb::AttributePath: |it, _, _| Value::from(Path::from(it).to_string()).into();
-    pb::ClientCapabilities: |it, _, schemas| fields!(schemas, it; deferral_allowed write_only_attributes_allowed);
+    pb::ClientCapabilities: |it, _, schemas| fields!(schemas, it;
+        deferral_allowed write_only_attributes_allowed store_planned_private computed_blocks_allowed);
     pb::FunctionError: |it, _, schemas| fields!(schemas, it; text function_argument);
     pb::Deferred: |it, _, _| Marked::object([("reason", Value::from(it.reason().as_str_name().to_lowercase()).into())]);
     pb::import_resource_state::ImportedResource: |it, _, schemas| fields!(schemas, it; type_name state private identity);

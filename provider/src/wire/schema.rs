@@ -135,6 +135,7 @@ fn block(node: &Node) -> pb::schema::Block {
     pb::schema::Block {
         attributes: attributes(node),
         block_types: blocks.map(|(name, member)| nested_block(name, member)).collect(),
+        computed: node.is_computed(),
         deprecated: node.deprecated.is_some(),
         deprecation_message: node.deprecated.clone().unwrap_or_default(),
         ..Default::default()

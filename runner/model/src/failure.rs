@@ -59,7 +59,7 @@ pub enum FailureKind {
     Missing(Checked, String),
     /// What a check looks at differs, at this path.
     WrongValue(Checked, Path),
-    /// The engine's files could not be read, and plain JSON does not say enough about this path.
+    /// The object was read without its schema, which leaves open whether it fits at this path.
     NotComparable(Checked, Path),
     /// A block expects something of a kind that did not happen at all.
     NoneHappened(Happening),
@@ -166,16 +166,23 @@ impl Display for Happening {
     }
 }
 
+/// A check's key, and the path within its value if there is one.
+fn place(checked: &Checked, path: &Path) -> String {
+    let key = checked.key.name();
+    if path.0.is_empty() { format!("`{key}`") } else { format!("`{key}` at `{path}`") }
+}
+
 impl Display for FailureKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Missing(checked, why) => write!(f, "{checked}: {why}"),
-            Self::WrongValue(checked, path) | Self::NotComparable(checked, path) if path.0.is_empty() => {
-                write!(f, "{checked}: wrong `{}`", checked.key.name())
-            }
-            Self::WrongValue(checked, path) | Self::NotComparable(checked, path) => {
-                write!(f, "{checked}: wrong `{}` at `{path}`", checked.key.name())
-            }
+            Self::WrongValue(checked, path) => write!(f, "{checked}: wrong {}", place(checked, path)),
+            Self::NotComparable(checked, path) => write!(
+                f,
+                "{checked}: {} cannot be judged: the engine stored this object in a form that tfcorner does not know, \
+                 and plain JSON has neither types nor refinements",
+                place(checked, path)
+            ),
             Self::NoneHappened(what) => write!(f, "there was no {what}"),
             Self::NoneFits(what, path) => write!(f, "no {what} fits; the closest has another `{path}`"),
             Self::WrongCallCount(rpc) => write!(f, "the wrong number of `{}` calls fit", rpc.name()),

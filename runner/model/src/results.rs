@@ -116,10 +116,23 @@ pub struct Details {
     /// The steps that a known bug kept from running.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub not_run: Vec<String>,
+    /// The bug that showed, if that is the verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known_bug: Option<KnownBug>,
     /// The shell command that runs this case alone.
     pub rerun: String,
     /// The working directory, if it was kept: on request, or because it holds state that was not destroyed.
     pub kept: Option<String>,
+}
+
+/// A known bug as it showed in the last step that ran.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct KnownBug {
+    /// The selector of its block; `None` if the block has none.
+    pub releases: Option<String>,
+    /// How the step differed from what is right.
+    pub symptoms: Vec<FailureReport>,
 }
 
 /// What came of one step.

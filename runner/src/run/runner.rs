@@ -8,8 +8,9 @@ use tfcorner_exec::engine::Engine;
 use tfcorner_exec::{Case, Context, Execution, Goal, Options, StepEngines, execute, pool};
 use tfcorner_hcl::snapshots;
 use tfcorner_judge::secrets::mask_url_passwords;
+use tfcorner_judge::step::Judge;
 use tfcorner_model::check::SnapshotCheck;
-use tfcorner_model::results::{CaseResult, Details, FORMAT_VERSION, Results, Verdict, millis};
+use tfcorner_model::results::{CaseResult, Details, FORMAT_VERSION, KnownBug, Results, Verdict, millis};
 use tfcorner_model::scenario::{Scenario, Step};
 use tfcorner_provider::Protocol;
 
@@ -112,7 +113,10 @@ impl Runner {
         Some(self.finished(case, shown))
     }
 
-    fn finished(&self, case @ Case { scenario, engine, protocol, .. }: &Case, execution: Execution) -> Finished {
+    fn finished(&self, case @ Case { scenario, engine, protocol, .. }: &Case, mut execution: Execution) -> Finished {
+        if execution.verdict == Verdict::KnownBug {
+            execution.details.known_bug = known_bug(case, &execution);
+        }
         let result = |details| CaseResult {
             scenario: scenario.name.clone(),
             engine: engine.release.clone(),
@@ -161,6 +165,16 @@ impl Runner {
         }
         if refusals.is_empty() { Ok(()) } else { Err(Fatal::surroundings(refusals.join("\n"))) }
     }
+}
+
+/// The bug that ended a case, masked.
+fn known_bug(case: &Case, Execution { observations, secrets, .. }: &Execution) -> Option<KnownBug> {
+    let ((_, seen), earlier) = observations.split_last()?;
+    let step = case.scenario.steps.get(earlier.len())?;
+    let judge = Judge::new(case.scenario, step, &case.engine_of(step).release, seen, earlier, secrets);
+    let mut details = Details { known_bug: judge.known_bug(), ..Details::default() };
+    secrets.mask_details(&mut details);
+    details.known_bug
 }
 
 /// Roughly how many launches a step takes.

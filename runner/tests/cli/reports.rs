@@ -104,3 +104,19 @@ fn results_of_format_1_open_whole() {
     let ran = project.finish(&mut project.command(&["report", "case/stored.json", "--json", "results.json"]));
     assert_eq!(ran.exits(1).json["cases"], serde_json::from_str::<serde_json::Value>(stored).unwrap()["cases"]);
 }
+
+#[test]
+fn a_known_bug_is_told_as_its_difference_from_what_is_right_and_keeps_secrets() {
+    let main = "output \"a\" { value = 1 }\noutput \"s\" {\nvalue = \"pw\"\nsensitive = true\n}";
+    let bug = "known_bug \"terraform >= 1.0\" {\noutput \"a\" { planned = 1 }\noutput \"s\" { planned = \"pw\" }\n}";
+    // The step is run for the bug, so it has no text to hold against the third check.
+    let right = "expect {\noutput \"a\" { planned = 2 }\noutput \"s\" { planned = \"xy\" }\ntext { matches = containing(\"a\") }\n}";
+    for (right, expected) in [(right, "2"), ("", "not(1)")] {
+        let scenario = format!("plan \"p\" {{\n{right}\n{bug}\n}}");
+        let ran = crate::rig::Project::new(&[("main.tf", main), ("scenario.hcl", &scenario)]).run(&[]);
+        let told = &ran.exits(0).never_says("pw\\\"").json["cases"][0]["known_bug"];
+        let symptoms = told["symptoms"].as_array().unwrap();
+        assert_eq!((&told["releases"], symptoms.len()), (&"terraform >= 1.0".into(), 2), "{told}");
+        assert_eq!((&symptoms[0]["expected"], &symptoms[0]["actual"]), (&expected.into(), &"1".into()));
+    }
+}

@@ -4,6 +4,7 @@ mod blame;
 mod cli;
 mod engine_command;
 mod limits;
+mod schemas;
 mod session;
 mod stack;
 mod step_context;

@@ -1,5 +1,7 @@
 //! Reads what an engine printed and stored into the parts of an observation.
 
+pub(crate) mod combine;
+mod own_warnings;
 pub(crate) mod planfile;
 pub mod prose;
 mod schemas;
@@ -7,4 +9,4 @@ pub(crate) mod show;
 pub(crate) mod state;
 pub(crate) mod stream;
 
-pub(crate) use schemas::{Schemas, Shape};
+pub(crate) use schemas::{Schemas, mark};

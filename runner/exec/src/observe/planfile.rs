@@ -1,7 +1,7 @@
 //! Reads a saved plan directly. That saves a launch, and the file is the only place that keeps refinements.
 //!
-//! The format is private to the engines. Anything that is not understood for certain gives `None`, and the caller then
-//! asks `show -json`.
+//! The format is private to the engines. An entry that is not understood for certain is left out, and the caller then
+//! asks `show -json` for it.
 
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -16,37 +16,27 @@ use tfcorner_proto::value::{Marked, Path, Type, Value, msgpack};
 use tfcorner_provider::Kind;
 use zip::ZipArchive;
 
-use super::schemas::{Schemas, Shape};
+use super::schemas::{Schemas, mark};
 use super::state;
 
 type Archive = ZipArchive<BufReader<File>>;
 
+/// Terraform has only so many of the [`REASONS`], and may give the next number another meaning than OpenTofu has.
+const TERRAFORM_REASONS: usize = 13;
+
+/// As much of a plan as its file gave.
+#[derive(Default)]
+pub struct Reading {
+    pub plan: Plan,
+    /// Whether nothing was left out.
+    pub is_whole: bool,
+}
+
 /// `with_data` adds the data sources that were read while planning, which are in the plan's prior state.
-pub fn read(path: &std::path::Path, product: Product, schemas: &dyn Schemas, with_data: bool) -> Option<Plan> {
-    let mut archive = open(path).ok()?;
-    let saved = wire::Plan::decode(&entry(&mut archive, "tfplan").ok()?[..]).ok()?;
-    if saved.version != 3 {
-        return None;
-    }
-    let mut plan = Plan {
-        resources: resources(&saved.resource_changes, product, schemas)?,
-        drift: resources(&saved.resource_drift, product, schemas)?,
-        conditions: conditions(&saved.check_results),
-        invocations: if product == Product::Terraform { saved.action_invocations.len() } else { 0 },
-        refresh_only: saved.mode == 2,
-        ..Plan::default()
-    };
-    for output in &saved.output_changes {
-        let mark = |value| Marked { value, sensitive: output.sensitive.then(Path::default).into_iter().collect() };
-        let mut change = change(output.change.as_ref()?, product, &Type::Dynamic, &Marked::from)?;
-        (change.before, change.after) = (mark(change.before.value), mark(change.after.value));
-        plan.outputs.insert(output.name.clone(), change);
-    }
-    if with_data {
-        let prior = state::read(&entry(&mut archive, "tfstate").ok()?, schemas).filter(|state| !state.approximate)?;
-        state::add_data_sources(&mut plan, prior);
-    }
-    Some(plan)
+pub fn read(path: &std::path::Path, product: Product, schemas: &dyn Schemas, with_data: bool) -> Reading {
+    let mut reader = Reader { product, schemas, plan: Plan::default(), is_whole: true };
+    let is_read = reader.file(path, with_data).is_some();
+    Reading { plan: reader.plan, is_whole: is_read && reader.is_whole }
 }
 
 /// All that the file holds, unzipped if it is a zip, as text.
@@ -70,32 +60,78 @@ fn entry(archive: &mut Archive, name: &str) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn resources(
-    saved: &[wire::ResourceChange],
+struct Reader<'a> {
     product: Product,
-    schemas: &dyn Schemas,
-) -> Option<BTreeMap<String, Change>> {
-    let mut changes = BTreeMap::new();
-    for resource in saved {
+    schemas: &'a dyn Schemas,
+    plan: Plan,
+    is_whole: bool,
+}
+
+impl Reader<'_> {
+    fn file(&mut self, path: &std::path::Path, with_data: bool) -> Option<()> {
+        let mut archive = open(path).ok()?;
+        let bytes = entry(&mut archive, "tfplan").ok()?;
+        let saved = wire::Plan::decode(&bytes[..]).ok().filter(|saved| saved.version == 3)?;
+        self.plan.resources = self.resources(&saved.resource_changes);
+        self.plan.drift = self.resources(&saved.resource_drift);
+        for saved in &saved.output_changes {
+            let output = output(saved, self.product);
+            self.is_whole &= output.is_some();
+            self.plan.outputs.extend(output);
+        }
+        for saved in &saved.check_results {
+            let conditions = conditions(saved);
+            self.is_whole &= conditions.is_some();
+            self.plan.conditions.extend(conditions.unwrap_or_default());
+        }
+        if with_data {
+            let prior = state::read(&entry(&mut archive, "tfstate").ok()?, self.schemas)?;
+            state::add_data_sources(&mut self.plan, prior);
+            self.is_whole &= !self.plan.resources.values().any(|change| change.approximate);
+        }
+        if self.product == Product::Terraform {
+            self.plan.invocations = wire::TerraformPlan::decode(&bytes[..]).ok()?.action_invocations.len();
+        }
+        Some(())
+    }
+
+    fn resources(&mut self, saved: &[Vec<u8>]) -> BTreeMap<String, Change> {
+        let mut changes = BTreeMap::new();
+        for saved in saved {
+            self.is_whole &= self.add_resource(&mut changes, saved).is_some();
+        }
+        changes
+    }
+
+    fn add_resource(&self, changes: &mut BTreeMap<String, Change>, saved: &[u8]) -> Option<()> {
+        let resource = wire::ResourceChange::decode(saved).ok()?;
         let (kind, type_name) = address::type_of(&resource.address)?;
         // OpenTofu 1.11 lists the opening of an ephemeral resource, which changes nothing.
         if kind == Kind::Ephemeral {
-            continue;
+            return Some(());
         }
-        let shape = Shape::of(schemas, &resource.provider, kind, &type_name)?;
+        let schema = self.schemas.of_stored(&resource.provider, kind, &type_name)?;
+        let reasons = if self.product == Product::Terraform { &REASONS[..TERRAFORM_REASONS] } else { &REASONS };
         let change = Change {
             reason: match usize::try_from(resource.reason).ok()?.checked_sub(1) {
-                Some(index) => Some((*REASONS.get(index)?).to_owned()),
+                Some(index) => Some((*reasons.get(index)?).to_owned()),
                 None => None,
             },
             replace_paths: resource.replace_paths.iter().map(Path::from).collect(),
-            moved_from: Some(resource.previous_address.clone())
-                .filter(|from| !from.is_empty() && *from != resource.address),
-            ..change(resource.change.as_ref()?, product, &shape.ty, &|value| shape.mark(value))?
+            moved_from: Some(resource.previous_address).filter(|from| !from.is_empty() && *from != resource.address),
+            ..change(resource.change.as_ref()?, self.product, schema.ty(), &|value| mark(Some(&schema), value))?
         };
-        address::insert(&mut changes, &resource.address, !resource.deposed_key.is_empty(), change);
+        address::insert(changes, &resource.address, !resource.deposed_key.is_empty(), change);
+        Some(())
     }
-    Some(changes)
+}
+
+fn output(saved: &[u8], product: Product) -> Option<(String, Change)> {
+    let output = wire::OutputChange::decode(saved).ok()?;
+    let mark = |value| Marked { value, sensitive: output.sensitive.then(Path::default).into_iter().collect() };
+    let mut change = change(output.change.as_ref()?, product, &Type::Dynamic, &Marked::from)?;
+    (change.before, change.after) = (mark(change.before.value), mark(change.after.value));
+    Some((output.name, change))
 }
 
 fn change(saved: &wire::Change, product: Product, ty: &Type, mark: &dyn Fn(Value) -> Marked) -> Option<Change> {
@@ -130,13 +166,10 @@ fn change(saved: &wire::Change, product: Product, ty: &Type, mark: &dyn Fn(Value
     Some(Change { importing: saved.importing.is_some(), ..Change::new(action, before, after) })
 }
 
-fn conditions(saved: &[wire::CheckResults]) -> BTreeMap<String, Condition> {
-    let condition = |object: &wire::check_results::Object| {
+fn conditions(saved: &[u8]) -> Option<Vec<(String, Condition)>> {
+    let condition = |object: wire::check_results::Object| {
         let status = usize::try_from(object.status).ok().and_then(|index| STATUSES.get(index))?;
-        Some((
-            object.address.clone(),
-            Condition { status: (*status).to_owned(), messages: object.failure_messages.clone() },
-        ))
+        Some((object.address, Condition { status: (*status).to_owned(), messages: object.failure_messages }))
     };
-    saved.iter().flat_map(|results| &results.objects).filter_map(condition).collect()
+    wire::CheckResults::decode(saved).ok()?.objects.into_iter().map(condition).collect()
 }

@@ -7,6 +7,8 @@ use regex::regex;
 use tfcorner_judge::noise::normalise::unwrapped;
 use tfcorner_model::diagnostic::{Diagnostic, Phase, Severity};
 
+use super::own_warnings;
+
 /// Which of this and "did not respond" an engine says of a call that the provider's death cut off is down to timing.
 const CANCELLED: &str = "Request cancelled";
 
@@ -57,6 +59,7 @@ pub fn diagnostics(text: &str, phase: Phase) -> Vec<Diagnostic> {
     for diagnostic in &mut found {
         diagnostic.detail.truncate(diagnostic.detail.trim_end().len());
     }
+    own_warnings::remove(&mut found);
     found
 }
 

@@ -124,9 +124,8 @@ fn stored(shown: Shown) -> Result<State, String> {
         for resource in module.resources {
             let value = marked(&resource.values, &Json::Null, &resource.sensitive_values)?;
             let identity = marked(&resource.identity, &Json::Null, &Json::Null)?;
-            let instance = Instance { value, identity, tainted: resource.tainted };
+            let instance = Instance { value, identity, tainted: resource.tainted, approximate: true };
             address::insert(&mut state.resources, &resource.address, resource.deposed_key.is_some(), instance);
-            state.approximate = true;
         }
         modules.extend(module.child_modules);
     }
@@ -158,6 +157,7 @@ fn change(shown: &Difference) -> Result<Change, String> {
             .map(|path| Path(path.iter().map_while(state::step).collect()))
             .collect(),
         importing: shown.importing.is_some(),
+        approximate: true,
         ..Change::new(action, before, after)
     })
 }

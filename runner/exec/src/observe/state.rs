@@ -9,7 +9,7 @@ use tfcorner_model::observation::{Action, Change, Condition, Instance, Plan, Sta
 use tfcorner_proto::value::{Marked, Path, Step, Type, Value, json};
 use tfcorner_provider::Kind;
 
-use super::schemas::{Schemas, Shape};
+use super::schemas::{Schemas, mark};
 
 #[derive(Deserialize)]
 struct File {
@@ -76,7 +76,7 @@ struct Outcome {
 }
 
 /// `None` if the file is encrypted or of another format. An object whose schema is not at hand, or is no longer the
-/// one that it was stored with, is read as plain JSON and makes the state approximate.
+/// one that it was stored with, is read as plain JSON.
 pub fn read(bytes: &[u8], schemas: &dyn Schemas) -> Option<State> {
     let file = json::parse::<File>(bytes).ok().filter(|file| file.version == 4)?;
     let mut state = State { outputs: outputs(file.outputs)?, ..State::default() };
@@ -90,11 +90,11 @@ pub fn read(bytes: &[u8], schemas: &dyn Schemas) -> Option<State> {
         let module = resource.module.map_or(String::new(), |module| module + ".");
         for object in resource.instances {
             let provider = object.provider.as_ref().or(resource.provider.as_ref())?;
-            let shape = Shape::of(schemas, provider, kind, &resource.type_name);
-            let typed = shape.as_ref().and_then(|shape| exactly(&object.attributes, &shape.ty));
-            state.approximate |= typed.is_none();
+            let schema = schemas.of_stored(provider, kind, &resource.type_name);
+            let typed = schema.as_ref().and_then(|schema| exactly(&object.attributes, schema.ty()));
+            let approximate = typed.is_none();
             let value = typed.or_else(|| json::untyped(&object.attributes).ok())?;
-            let mut value = shape.map_or(Marked::from(value.clone()), |shape| shape.mark(value));
+            let mut value = mark(schema.as_deref(), value);
             for path in object.sensitive_attributes.iter().flatten() {
                 value.sensitive.insert(Path(
                     path.iter().map_while(|step| self::step(step.value.get("value").unwrap_or(&step.value))).collect(),
@@ -106,7 +106,7 @@ pub fn read(bytes: &[u8], schemas: &dyn Schemas) -> Option<State> {
             };
             let address = format!("{module}{mode}{}.{}{key}", resource.type_name, resource.name);
             let identity = json::untyped(&object.identity).ok()?.into();
-            let instance = Instance { value, identity, tainted: object.status.as_deref() == Some("tainted") };
+            let instance = Instance { value, identity, tainted: object.status.as_deref() == Some("tainted"), approximate };
             address::insert(&mut state.resources, &address, object.deposed.is_some(), instance);
         }
     }
@@ -143,9 +143,9 @@ pub(super) fn step(key: &Json) -> Option<Step> {
 
 /// A data source that was read while planning has no entry among the changes. Gives it one, as a no-op.
 pub(super) fn add_data_sources(plan: &mut Plan, prior: State) {
-    for (address, Instance { value, .. }) in prior.resources {
+    for (address, Instance { value, approximate, .. }) in prior.resources {
         if address::type_of(&address).is_some_and(|(kind, _)| kind == Kind::Data) {
-            plan.resources.entry(address).or_insert_with(|| Change::new(Action::NoOp, value.clone(), value));
+            plan.resources.entry(address).or_insert_with(|| Change { approximate, ..Change::new(Action::NoOp, value.clone(), value) });
         }
     }
 }

@@ -9,6 +9,8 @@ use tfcorner_model::engine::Product;
 use tfcorner_model::observation::Invocations;
 use tfcorner_proto::value::json;
 
+use super::own_warnings;
+
 #[derive(Debug, Default)]
 pub struct Stream {
     /// The product and version that the engine says it is.
@@ -134,5 +136,6 @@ pub fn read(stdout: &str, mut phase: Phase, then_applies: bool) -> Stream {
             _ => {}
         }
     }
+    own_warnings::remove(&mut stream.diagnostics);
     Stream { phase: Some(phase), ..stream }
 }

@@ -21,6 +21,8 @@ pub struct Miss {
     pub path: Path,
     /// The value does not differ: it cannot be compared.
     pub open: bool,
+    /// It is open because the value is known only from plain JSON.
+    pub inexact: bool,
     /// A sensitive value is involved, so `expected` is masked too.
     pub sensitive: bool,
     /// The pattern at that place, as a scenario would spell it.
@@ -47,13 +49,13 @@ pub struct Matcher<'a> {
 impl Matcher<'_> {
     /// Fits `pattern` to what lies at `path`.
     pub fn fit(self, pattern: &Pattern, path: &Path) -> Fit {
-        let mut place = Position { matcher: self, path: Path::default(), explain: true };
+        let mut place = Position { matcher: self, path: Path::default(), explain: true, met_inexact: false };
         let mut value = &self.root.value;
         for step in &path.0 {
             value = value.member(step).ok_or_else(|| place.missing(pattern, value, step))?;
             place.path.0.push(step.clone());
         }
-        place.fit(pattern, value)
+        place.fit(pattern, value).map_err(|miss| Miss { inexact: miss.open && place.met_inexact, ..miss })
     }
 }
 
@@ -81,6 +83,8 @@ struct Position<'a> {
     path: Path,
     /// Off while searching, where most misses are thrown away.
     explain: bool,
+    /// Whether plain JSON has left any question open.
+    met_inexact: bool,
 }
 
 impl Position<'_> {
@@ -92,6 +96,7 @@ impl Position<'_> {
             Pattern::Sensitive(inner) if self.matcher.root.is_sensitive(&self.path) => return self.fit(inner, value),
             Pattern::Sensitive(_) => return Err(self.miss(pattern, false, |actual| format!("{actual}, not sensitive"))),
             Pattern::Typed(..) | Pattern::Unknown(_) if !self.matcher.exact && needs_exactness(pattern) => {
+                self.met_inexact = true;
                 return Err(self.miss(pattern, true, |actual| format!("{actual}, known only from plain JSON")));
             }
             Pattern::Typed(ty, inner) if value.ty() == *ty => return self.fit(inner, value),
@@ -151,6 +156,7 @@ impl Position<'_> {
                         && !self.fit_in_order(patterns, elements)
                         && self.each_finds_one(patterns, elements) == Some(true) =>
                 {
+                    self.met_inexact = true;
                     None
                 }
                 Some(elements) => {
@@ -206,7 +212,11 @@ impl Position<'_> {
             match value.member(&step) {
                 Some(inner) => self.inside(step, |place| place.fit(pattern, inner)),
                 // A map's keys are data, so one that is not there is a difference. An object's are more likely a typo.
-                None => Err(Miss { open: !matches!(value, Value::Map(..)), ..self.missing(pattern, value, &step) }),
+                None => {
+                    // Plain JSON does not tell a map from an object.
+                    self.met_inexact |= !self.matcher.exact;
+                    Err(Miss { open: !matches!(value, Value::Map(..)), ..self.missing(pattern, value, &step) })
+                }
             }
         }))
     }
@@ -236,8 +246,9 @@ impl Position<'_> {
         if self.matcher.root.is_sensitive(&self.path) {
             root.sensitive.insert(Path::default());
         }
-        let matcher = Matcher { root: &root, form: Form::Value, ..self.matcher };
-        let fit = Position { matcher, path: Path::default(), explain: self.explain }.fit(inner, &root.value);
+        // The text is the same however its object was read.
+        let matcher = Matcher { root: &root, form: Form::Value, exact: true, ..self.matcher };
+        let fit = Position { matcher, path: Path::default(), ..*self }.fit(inner, &root.value);
         fit.map_err(|miss| Miss { path: Path([self.path.0.clone(), miss.path.0].concat()), ..miss })
     }
 
@@ -273,7 +284,7 @@ impl Position<'_> {
             }
             actual => actual.map_or_else(String::new, |actual| actual.to_string()),
         };
-        Miss { path: self.path.clone(), open, sensitive, expected, actual: describe(actual) }
+        Miss { path: self.path.clone(), open, inexact: false, sensitive, expected, actual: describe(actual) }
     }
 
     /// The miss for a `step` that `parent`, which is at this place, does not have.

@@ -32,6 +32,9 @@ impl Secrets {
                 self.mask_failure(failure);
             }
         }
+        for symptom in details.known_bug.iter_mut().flat_map(|bug| &mut bug.symptoms) {
+            self.mask_failure(symptom);
+        }
         for text in texts {
             *text = cut(self.mask(text));
         }

@@ -104,6 +104,24 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Whether what [`Self::find`] gives was read without its schema.
+    pub fn is_approximate(self, key: Key, label: &str) -> bool {
+        let (plan, state) = (self.plan().ok(), self.state().ok());
+        let planned_output = || plan.and_then(|plan| plan.outputs.get(label)).is_some_and(|it| it.approximate);
+        match key {
+            Key::Prior | Key::Planned => plan.and_then(|plan| plan.resources.get(label)).is_some_and(|it| it.approximate),
+            Key::Applied | Key::Identity => {
+                state.and_then(|state| state.resources.get(label)).is_some_and(|it| it.approximate)
+            }
+            Key::OutputPlanned => planned_output(),
+            // A state keeps the type of each output that it holds.
+            Key::OutputApplied | Key::OutputType => {
+                !state.is_some_and(|state| state.outputs.contains_key(label)) && planned_output()
+            }
+            _ => false,
+        }
+    }
+
     /// The resource as the step left it.
     pub fn resource(self, address: &str) -> Found<'a> {
         self.find(if self.state().is_ok() { Key::Applied } else { Key::Planned }, address)

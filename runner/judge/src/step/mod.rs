@@ -7,6 +7,7 @@ mod judge;
 mod lookup;
 mod rules;
 mod snapshot;
+mod symptoms;
 mod values;
 mod verdict;
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 
-use tfcorner_model::check::{Key, Part, Subject, ValueCheck};
+use tfcorner_model::check::{Key, Subject, ValueCheck};
 use tfcorner_model::failure::{Checked, Failure, FailureKind};
 use tfcorner_model::suggest;
 use tfcorner_proto::value::{Path, Step};
@@ -20,11 +20,6 @@ impl Judge<'_> {
             Ok(root) => root,
             Err(why) => return Some(FailureKind::Missing(checked(), why).at(&expected.at)),
         };
-        let from_plan = key.part() == Part::Plan || (key.part() == Part::Outcome && view.state().is_err());
-        let approximate = match from_plan {
-            true => view.plan().is_ok_and(|plan| plan.approximate),
-            false => key.subject() == Subject::Resource && view.state().is_ok_and(|state| state.approximate),
-        };
         let same_place = |view: View| {
             let found = match key {
                 Key::Prior | Key::Planned | Key::Applied => view.resource(label),
@@ -33,8 +28,8 @@ impl Judge<'_> {
             };
             found.map(Cow::into_owned)
         };
-        let miss = self.fit(expected, &root, !approximate, &same_place).err()?;
-        let kind = if approximate && miss.open { FailureKind::NotComparable } else { FailureKind::WrongValue };
+        let miss = self.fit(expected, &root, !view.is_approximate(*key, label), &same_place).err()?;
+        let kind = if miss.inexact { FailureKind::NotComparable } else { FailureKind::WrongValue };
         let mut failure = explained(kind(checked(), miss.path.clone()), &expected.at, miss);
         if key.subject() == Subject::Changes {
             let work = view.plan().map(work).unwrap_or_default();

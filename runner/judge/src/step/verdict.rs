@@ -11,9 +11,9 @@ const MOST_FAILURES: usize = 100;
 /// What a judge has found.
 #[derive(Debug)]
 pub struct Judgement {
-    /// `Pass`, `KnownBug` or `Fail`.
+    /// `Pass`, `KnownBug` or `Fail`; or `Error` if nothing is wrong for certain, but a check could not be judged.
     pub verdict: Verdict,
-    /// Empty unless the verdict is `Fail`.
+    /// Empty unless the verdict is `Fail` or `Error`.
     pub failures: Vec<Failure>,
 }
 
@@ -21,6 +21,10 @@ impl Judge<'_> {
     /// The verdict, with every reason for a failure.
     pub fn judge(&self) -> Judgement {
         let mut failures = self.failures();
+        let is_open = |failure: &Failure| matches!(failure.kind, FailureKind::NotComparable(..));
+        if !failures.is_empty() && failures.iter().all(is_open) {
+            return Judgement { verdict: Verdict::Error, failures };
+        }
         let verdict = match (self.branch.is_some_and(|branch| branch.known_bug), failures.is_empty()) {
             (false, true) => Verdict::Pass,
             (true, true) => Verdict::KnownBug,
@@ -33,7 +37,7 @@ impl Judge<'_> {
         Judgement { verdict, failures }
     }
 
-    fn failures(&self) -> Vec<Failure> {
+    pub(super) fn failures(&self) -> Vec<Failure> {
         let mut failures = self.endings();
         // After an error that was not expected, that nothing else is as expected goes without saying.
         if failures.is_empty() || !self.seen.failed() {

@@ -25,7 +25,7 @@ pub struct Plan {
     pub invocations: usize,
     /// Whether it was made in that mode, in which drift is all that it does.
     pub refresh_only: bool,
-    /// The values come from plain JSON, so have neither refinements nor true collection types.
+    /// Whether any of its changes may be [approximate](Change::approximate).
     pub approximate: bool,
 }
 
@@ -64,12 +64,14 @@ pub struct Change {
     pub moved_from: Option<String>,
     /// Whether the object is being imported.
     pub importing: bool,
+    /// The values were read without their schema, so they may lack refinements and true collection types.
+    pub approximate: bool,
 }
 
 impl Change {
     /// A change with no reason, move or import.
     pub fn new(action: Action, before: Marked, after: Marked) -> Self {
-        Self { action, before, after, reason: None, replace_paths: Vec::new(), moved_from: None, importing: false }
+        Self { action, before, after, reason: None, replace_paths: Vec::new(), moved_from: None, importing: false, approximate: false }
     }
 
     fn describe(&self, address: &str) -> Option<String> {
@@ -153,8 +155,8 @@ impl Action {
     }
 }
 
-/// The reasons for a change, from number 1 in a plan file.
-pub const REASONS: [&str; 14] = [
+/// The reasons for a change, from number 1 in a plan file. Those from number 14 on are OpenTofu's.
+pub const REASONS: [&str; 16] = [
     "replace_because_tainted",
     "replace_by_request",
     "replace_because_cannot_update",
@@ -169,6 +171,8 @@ pub const REASONS: [&str; 14] = [
     "delete_because_no_move_target",
     "read_because_check_nested",
     "delete_because_enabled_false",
+    "forgot_because_lifecycle_destroy_in_state",
+    "forgot_because_lifecycle_destroy_in_config",
 ];
 
 /// The reasons for a deferral, from number 1 on the wire.

@@ -17,8 +17,6 @@ pub struct State {
     pub outputs: BTreeMap<String, Marked>,
     /// The results of checks and conditions, by address.
     pub conditions: BTreeMap<String, Condition>,
-    /// The values come from plain JSON, so do not have their true collection types.
-    pub approximate: bool,
 }
 
 impl State {
@@ -40,6 +38,8 @@ pub struct Instance {
     pub identity: Marked,
     /// Whether the next plan will replace it.
     pub tainted: bool,
+    /// The value was read without its schema, so it may lack its true collection types.
+    pub approximate: bool,
 }
 
 /// The result of a `check` block, or of an object's conditions.

@@ -9,24 +9,27 @@ use tfcorner_proto::value::{Marked, Type, Value, json};
 use tfcorner_provider::Kind;
 
 use super::launch::Run;
+use crate::drive::schemas::StepSchemas;
 use crate::halt::Halt;
 use crate::observe::stream::Listed;
-use crate::observe::{Schemas, planfile, show, state};
+use crate::observe::{Schemas, combine, planfile, show, state};
 
 impl Run<'_> {
     pub fn read_plan(&mut self, phase: Phase, file: &str) -> Result<Option<Plan>, Halt> {
         let product = self.context.engine.release.product;
         let with_data = self.context.step.config.survey(product).types.iter().any(|(kind, _)| *kind == Kind::Data);
-        if self.context.options.reads_files
-            && let Some(plan) = planfile::read(file.as_ref(), product, self.context.providers, with_data)
-        {
-            return Ok(Some(plan));
+        let read = match self.context.options.reads_files {
+            true => planfile::read(file.as_ref(), product, &StepSchemas::new(self.context), with_data),
+            false => planfile::Reading::default(),
+        };
+        if read.is_whole {
+            return Ok(Some(read.plan));
         }
         let shown = self.again(|run| run.launch(phase, &["show", "-json", "-no-color", file], &[]))?;
         let Some(ended) = shown else { return Ok(None) };
-        show::plan(&ended.output.stdout)
-            .map(Some)
-            .map_err(|why| Halt::surroundings(format!("cannot read the plan: {why}")))
+        let shown = show::plan(&ended.output.stdout);
+        let shown = shown.map_err(|why| Halt::surroundings(format!("cannot read the plan: {why}")))?;
+        Ok(Some(combine::plan(shown, read.plan)))
     }
 
     pub fn read_state_if_shown(&mut self) -> Result<(), Halt> {
@@ -48,8 +51,9 @@ impl Run<'_> {
             // An engine that is killed while it writes leaves the file empty, though it may have created objects.
             return Ok((!self.seen.died()).then(State::default));
         }
-        let direct = state::read(text.as_bytes(), self.context.providers);
-        if self.context.options.reads_files && direct.as_ref().is_some_and(|state| !state.approximate) {
+        let direct = state::read(text.as_bytes(), &StepSchemas::new(self.context));
+        let is_exact = |state: &State| !state.resources.values().any(|instance| instance.approximate);
+        if self.context.options.reads_files && direct.as_ref().is_some_and(is_exact) {
             return Ok(direct);
         }
         let mut aside = Run::new(self.context);
@@ -65,6 +69,7 @@ impl Run<'_> {
             }
         };
         match (shown, direct) {
+            (Ok(shown), Some(read)) if self.context.options.reads_files => Ok(Some(combine::state(shown, read))),
             (Ok(state), _) | (Err(_), Some(state)) => Ok(Some(state)),
             (Err(_), None) if self.seen.failed() => Ok(None),
             (Err(why), None) => Err(Halt::surroundings(format!("cannot read the state: {why}"))),

@@ -1,33 +1,37 @@
 //! Turns the server's descriptions of a plan or a state into an observation's.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::sync::Arc;
 
+use regex::regex;
 use tfcorner_model::address;
-use tfcorner_model::observation::{Action, Change, DEFERRALS, Instance, Plan, REASONS, State};
+use tfcorner_model::observation::{Action, Change, DEFERRALS, Instance, Plan, State};
 pub use tfcorner_proto::stacks::runtime::applied_change::change_description::Description as Applied;
 pub use tfcorner_proto::stacks::runtime::planned_change::change_description::Description as Planned;
 use tfcorner_proto::stacks::runtime::{self as wire, ChangeType, DynamicValue, ResourceMode, planned_change};
 use tfcorner_proto::value::{Marked, Path, Type, Value, msgpack};
-use tfcorner_provider::Kind;
+use tfcorner_provider::{Kind, Schema};
 
 use super::stop::changed;
+use crate::drive::schemas::StepSchemas;
 use crate::drive::step_context::StepContext;
 use crate::halt::Halt;
-use crate::observe::Shape;
+use crate::observe::{Schemas, mark};
 
 pub fn plan(context: &StepContext, described: &[Planned]) -> Result<Plan, Halt> {
     // The last event says so. Without it the stream could be one that we no longer understand, which reads as empty.
     if !described.contains(&Planned::PlanApplyable(true)) {
         return Err(changed(context, "ended a plan with neither an error nor its approval"));
     }
-    let mut plan = Plan::default();
-    let read = described.iter().try_for_each(|description| add_planned(context, &mut plan, description));
+    let (schemas, mut plan) = (StepSchemas::new(context), Plan::default());
+    let read = described.iter().try_for_each(|description| add_planned(&schemas, &mut plan, description));
     read.map(|()| plan).map_err(|what| changed(context, format_args!("planned {what}")))
 }
 
 pub fn state<'a>(context: &StepContext, mut described: impl Iterator<Item = &'a Applied>) -> Result<State, Halt> {
-    let mut state = State::default();
-    let read = described.try_for_each(|description| add_applied(context, &mut state, description));
+    let (schemas, mut state) = (StepSchemas::new(context), State::default());
+    let read = described.try_for_each(|description| add_applied(&schemas, &mut state, description));
     read.map(|()| state).map_err(|what| changed(context, format_args!("applied {what}")))
 }
 
@@ -37,13 +41,14 @@ pub fn drift<'a>(
     plan: &Plan,
     stored: impl Iterator<Item = &'a Applied>,
 ) -> BTreeMap<String, Change> {
-    let mut previous = State::default();
+    let (schemas, mut previous) = (StepSchemas::new(context), State::default());
     for description in stored {
-        // An object that its schema no longer fits has been upgraded, which is not drift.
-        let _ = add_applied(context, &mut previous, description);
+        // It was read without error when it was stored.
+        let _ = add_applied(&schemas, &mut previous, description);
     }
-    let drifted = previous.resources.into_iter().filter_map(|(address, Instance { value, .. })| {
-        let prior = &plan.resources.get(&address)?.before;
+    let drifted = previous.resources.into_iter().filter_map(|(address, Instance { value, approximate, .. })| {
+        // An object that its schema no longer fits has been upgraded, which is not drift.
+        let prior = &plan.resources.get(&address).filter(|change| change.approximate == approximate)?.before;
         let action = if prior.value.is_null() { Action::Delete } else { Action::Update };
         let is_managed = address::type_of(&address)?.0 == Kind::Resource;
         (is_managed && prior.value != value.value).then(|| (address, Change::new(action, value, prior.clone())))
@@ -59,13 +64,13 @@ pub fn needed_at_apply(described: &[Planned]) -> impl Iterator<Item = &String> {
     })
 }
 
-fn add_planned(context: &StepContext, plan: &mut Plan, description: &Planned) -> Result<(), String> {
+fn add_planned(schemas: &StepSchemas, plan: &mut Plan, description: &Planned) -> Result<(), String> {
     match description {
         Planned::ComponentInstancePlanned(component) => {
             let address = component.addr.as_ref().ok_or("a component with no address")?;
             plan.components.insert(address.component_instance_addr.clone(), component.plan_complete);
         }
-        Planned::ResourceInstancePlanned(resource) => add_resource(context, plan, resource)?,
+        Planned::ResourceInstancePlanned(resource) => add_resource(schemas, plan, resource)?,
         Planned::ResourceInstanceDeferred(deferred) => {
             let (address, _) = locate(deferred.resource_instance.as_ref().and_then(|resource| resource.addr.as_ref()))?;
             let number = deferred.deferred.map_or(0, |deferred| deferred.reason);
@@ -83,33 +88,37 @@ fn add_planned(context: &StepContext, plan: &mut Plan, description: &Planned) ->
 }
 
 fn add_resource(
-    context: &StepContext,
+    schemas: &StepSchemas,
     plan: &mut Plan,
     resource: &planned_change::ResourceInstance,
 ) -> Result<(), String> {
     let (address, deposed) = locate(resource.addr.as_ref())?;
-    let shape = shape(context, &resource.provider_addr, resource.resource_mode(), &resource.resource_type)?;
+    let schema = schema(schemas, &resource.provider_addr, resource.resource_mode(), &resource.resource_type);
     let values = resource.values.as_ref().ok_or("a resource with no values")?;
-    let (before, after) = (object(values.old.as_ref(), &shape)?, object(values.new.as_ref(), &shape)?);
+    let (before, after) =
+        (object(values.old.as_ref(), schema.as_deref())?, object(values.new.as_ref(), schema.as_deref())?);
+    let approximate = before.approximate || after.approximate;
+    plan.approximate |= approximate;
     let moved_from = resource.moved.as_ref().and_then(|moved| moved.prev_addr.as_ref());
     let change = Change {
-        reason: reason(&resource.action_reason)?,
+        reason: reason(&resource.action_reason),
         replace_paths: resource.replace_paths.iter().map(Path::from).collect(),
         moved_from: moved_from.map(|from| format!("{}.{}", from.component_instance_addr, from.resource_instance_addr)),
         importing: resource.imported.is_some(),
-        ..Change::new(action(&resource.actions)?, before, after)
+        approximate,
+        ..Change::new(action(&resource.actions)?, before.value, after.value)
     };
     address::insert(&mut plan.resources, &address, deposed, change);
     Ok(())
 }
 
-fn add_applied(context: &StepContext, state: &mut State, description: &Applied) -> Result<(), String> {
+fn add_applied(schemas: &StepSchemas, state: &mut State, description: &Applied) -> Result<(), String> {
     match description {
         Applied::ResourceInstance(resource) => {
             let (address, deposed) = locate(resource.addr.as_ref())?;
-            let shape = shape(context, &resource.provider_addr, resource.resource_mode(), &resource.resource_type)?;
-            let value = object(resource.new_value.as_ref(), &shape)?;
-            let instance = Instance { value, identity: Value::Null(Type::Dynamic).into(), tainted: false };
+            let schema = schema(schemas, &resource.provider_addr, resource.resource_mode(), &resource.resource_type);
+            let Object { value, approximate } = object(resource.new_value.as_ref(), schema.as_deref())?;
+            let instance = Instance { value, identity: Value::Null(Type::Dynamic).into(), tainted: false, approximate };
             address::insert(&mut state.resources, &address, deposed, instance);
         }
         Applied::OutputValue(output) => {
@@ -132,26 +141,34 @@ fn locate(address: Option<&wire::ResourceInstanceObjectInStackAddr>) -> Result<(
     ))
 }
 
-fn shape(context: &StepContext, provider: &str, mode: ResourceMode, type_name: &str) -> Result<Shape, String> {
+fn schema(schemas: &StepSchemas, provider: &str, mode: ResourceMode, type_name: &str) -> Option<Arc<Schema>> {
     let kind = if mode == ResourceMode::Data { Kind::Data } else { Kind::Resource };
-    let shape = Shape::of(context.providers, &format!("provider[\"{provider}\"]"), kind, type_name);
-    shape.ok_or_else(|| format!("a `{type_name}` of `{provider}`, whose schema we do not have"))
+    schemas.schema(&provider.parse().ok()?, kind, type_name)
 }
 
-fn object(value: Option<&DynamicValue>, shape: &Shape) -> Result<Marked, String> {
-    let Marked { value, sensitive } = decode(value, &shape.ty)?;
-    let mut marked = shape.mark(value);
-    marked.sensitive.extend(sensitive);
-    Ok(marked)
+/// A resource's value.
+struct Object {
+    value: Marked,
+    /// It does not fit its schema, or there is none.
+    approximate: bool,
 }
 
-fn dynamic(value: Option<&DynamicValue>) -> Result<Marked, String> {
-    decode(value, &Type::Dynamic)
+fn object(sent: Option<&DynamicValue>, schema: Option<&Schema>) -> Result<Object, String> {
+    let typed = schema.and_then(|schema| decode(sent, |bytes| msgpack::decode(bytes, schema.ty())).ok());
+    let approximate = typed.is_none();
+    let Marked { value, sensitive } = typed.map_or_else(|| decode(sent, msgpack::decode_untyped), Ok)?;
+    let mut value = mark(schema, value);
+    value.sensitive.extend(sensitive);
+    Ok(Object { value, approximate })
 }
 
-fn decode(value: Option<&DynamicValue>, ty: &Type) -> Result<Marked, String> {
-    let DynamicValue { msgpack, sensitive } = value.ok_or("a change that lacks a value")?;
-    let value = msgpack::decode(msgpack, ty).map_err(|error| format!("a value that cannot be read ({error})"))?;
+fn dynamic(sent: Option<&DynamicValue>) -> Result<Marked, String> {
+    decode(sent, |bytes| msgpack::decode(bytes, &Type::Dynamic))
+}
+
+fn decode<E: Display>(sent: Option<&DynamicValue>, read: impl Fn(&[u8]) -> Result<Value, E>) -> Result<Marked, String> {
+    let DynamicValue { msgpack, sensitive } = sent.ok_or("a change that lacks a value")?;
+    let value = read(msgpack).map_err(|error| format!("a value that cannot be read ({error})"))?;
     Ok(Marked { value, sensitive: sensitive.iter().map(Path::from).collect() })
 }
 
@@ -172,11 +189,10 @@ fn action(parts: &[i32]) -> Result<Action, String> {
     })
 }
 
-/// The server names a reason by its constant in Go, such as `ResourceInstanceReplaceBecauseTainted`.
-fn reason(constant: &str) -> Result<Option<String>, String> {
-    let name = constant.trim_start_matches("ResourceInstance");
-    match REASONS.iter().find(|reason| reason.replace('_', "").eq_ignore_ascii_case(name)) {
-        None if !matches!(name, "" | "ChangeNoReason") => Err(format!("a change for the reason `{constant}`")),
-        known => Ok(known.map(|reason| (*reason).to_owned())),
+/// The server names a reason by its constant in Go: `ResourceInstanceReplaceByRequest` for `replace_by_request`.
+fn reason(constant: &str) -> Option<String> {
+    match constant.trim_start_matches("ResourceInstance") {
+        "" | "ChangeNoReason" => None,
+        name => Some(regex!(r"\B([A-Z])").replace_all(name, "_$1").to_lowercase()),
     }
 }
