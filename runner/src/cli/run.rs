@@ -1,23 +1,30 @@
 //! `tfcorner run`.
 
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 
 use tfcorner_exec::{Case, Context, Goal, Options, StepEngines};
 use tfcorner_model::problem::Problems;
+use tfcorner_model::engine::SpecKind;
+use tfcorner_model::providers::Origin;
+use tfcorner_model::scenario::Scenario;
 use tfcorner_provider::Protocol;
 
 use super::options::Launching;
 use crate::exit::{Exit, Fatal};
-use crate::report::{Live, Outputs};
+use crate::report::text::{counted, escape_controls};
+use crate::report::{Live, Outputs, notice};
 use crate::run;
-use crate::run::{Runner, Share};
+use crate::run::{Failures, Runner, Share, Watch};
 use crate::suite::admit;
 
 const EXAMPLES: &str = "\
 Examples:
   tfcorner run --filter refinements -e terraform@1.15.5
   tfcorner run tests -e 'terraform@>=1.5' -e tofu@latest --protocol both --junit results.xml
-  tfcorner run tests/rename -e ./terraform --trace --keep";
+  tfcorner run tests/rename -e ./terraform --trace --keep
+  tfcorner run --failed
+  tfcorner run tests -e ./terraform --watch";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -26,9 +33,15 @@ pub struct Args {
     selection: super::list::Args,
     #[command(flatten)]
     launching: Launching,
-    /// The plugin protocol that our providers speak
-    #[arg(long, default_value = "6", value_parser = ["5", "6", "both"])]
-    protocol: String,
+    /// The plugin protocol that our providers speak [default: 6]
+    #[arg(long, value_parser = ["5", "6", "both"])]
+    protocol: Option<String>,
+    /// Only the cases that went wrong when they last ran from this directory; paths and `-e` may then be left out
+    #[arg(long, conflicts_with = "shard")]
+    failed: bool,
+    /// Run again whenever a scenario, an engine or a provider's binary changes, until Ctrl-C
+    #[arg(long, requires = "paths", conflicts_with_all = ["bless", "shard"])]
+    watch: bool,
     /// Run each case this many times; it fails if any run does
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZeroU32,
@@ -55,10 +68,30 @@ pub struct Args {
 }
 
 impl Args {
+    /// The options that bear on a verdict.
+    fn flags(&self) -> Vec<String> {
+        self.launching.flags().into_iter().chain(self.strict_warnings.then(|| "--strict-warnings".to_owned())).collect()
+    }
+
+    fn protocols(&self) -> Vec<Protocol> {
+        let named = self.protocol.as_deref().unwrap_or(if self.failed { "both" } else { "6" });
+        named.parse().map_or(vec![Protocol::V6, Protocol::V5], |protocol| vec![protocol])
+    }
+
+    /// Takes the paths and the engines that are not given from the cases that failed.
+    fn complete_from(&mut self, failures: &Failures) -> Result<(), Fatal> {
+        failures.require_any()?;
+        if self.selection.paths.is_empty() {
+            self.selection.paths = failures.paths();
+        }
+        if self.launching.engine.is_empty() {
+            self.launching.engine = failures.engines();
+        }
+        Ok(())
+    }
+
     fn runner(&self) -> Runner {
         let program = std::env::args_os().next().unwrap_or_default().to_string_lossy().into_owned();
-        let flags =
-            self.launching.flags().into_iter().chain(self.strict_warnings.then(|| "--strict-warnings".to_owned()));
         let options = Options {
             goal: if self.bless { Goal::Bless(Default::default()) } else { Goal::Verdict },
             keep: self.keep,
@@ -70,21 +103,64 @@ impl Args {
         Runner {
             options,
             repeat: self.repeat.get(),
-            rerun: [program, "run".to_owned()].into_iter().chain(flags).collect(),
+            rerun: [program, "run".to_owned()].into_iter().chain(self.flags()).collect(),
         }
     }
 }
 
-pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
+pub fn run(mut args: Args, context: &Context) -> Result<Exit, Fatal> {
+    if args.failed {
+        let source = args.launching.source.engines(context)?;
+        args.complete_from(&Failures::load(source.cache_dir(), &args.flags()))?;
+    }
+    if args.watch { watch(&args, context) } else { run_once(&args, context, &mut |_| {}) }
+}
+
+fn watch(args: &Args, context: &Context) -> Result<Exit, Fatal> {
+    let mut watch = Watch::new(&args.selection.paths, args.outputs.paths());
+    for spec in &args.launching.engine {
+        if let SpecKind::File(path) = &spec.kind {
+            watch.add_programs([path]);
+        }
+    }
+    loop {
+        let outcome = run_once(args, context, &mut |programs| watch.add_programs(programs));
+        if context.cancellation.is_cancelled() {
+            return Ok(Exit::Interrupted);
+        } else if let Err(error) = outcome {
+            notice(&format!("error: {error}"));
+        }
+        notice("\nWaiting for a change; Ctrl-C ends this.");
+        let Some(changed) = watch.next_change(&context.cancellation) else { return Ok(Exit::Interrupted) };
+        notice(&format!("\n`{}` has changed.\n", escape_controls(&changed.to_string_lossy())));
+    }
+}
+
+/// The builds of providers that the scenarios run.
+fn provider_binaries(scenarios: &[Scenario]) -> Vec<&PathBuf> {
+    let declared = scenarios.iter().flat_map(|scenario| &scenario.steps).flat_map(|step| step.providers.0.values());
+    let origins = declared.filter_map(|declared| declared.real.as_ref()).map(|real| &real.origin);
+    origins.filter_map(|origin| if let Origin::Binary(path) = origin { Some(path) } else { None }).collect()
+}
+
+/// `uses` is told of the programs that the run depends on, as soon as each is known.
+fn run_once(args: &Args, context: &Context, uses: &mut dyn FnMut(Vec<&PathBuf>)) -> Result<Exit, Fatal> {
     let (_suite, scenarios) = args.selection.select(&args.launching.overrides()?, context)?;
+    uses(provider_binaries(&scenarios));
     Problems(scenarios.iter().filter_map(|scenario| admit(scenario).err()).flat_map(|refused| refused.0).collect())
         .or(())?;
     args.outputs.check()?;
     let source = args.launching.source.engines(context)?;
     let engines = source.resolve(&args.launching.engine)?;
-    let protocols = args.protocol.parse().map_or(vec![Protocol::V6, Protocol::V5], |protocol| vec![protocol]);
-    let none = StepEngines::default();
-    let cases = run::cases(&scenarios, &engines, &none, &protocols);
+    uses(engines.iter().map(|engine| &engine.path).collect());
+    let (none, failures) = (StepEngines::default(), Failures::load(source.cache_dir(), &args.flags()));
+    let mut cases = run::cases(&scenarios, &engines, &none, &args.protocols());
+    if args.failed {
+        cases = failures.select(cases)?;
+        if failures.count() > cases.len() {
+            notice(&format!("this leaves out {} that failed too", counted(failures.count() - cases.len(), "case")));
+        }
+    }
     let (cases, shard) = match args.shard.map(|share| share.take(cases.clone())) {
         Some((cases, shard)) => (cases, Some(shard)),
         None => (cases, None),
@@ -98,6 +174,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
         runner.run(&cases, args.launching.jobs(), &context.with_listener(live.listener()), |case| live.finished(case));
     results.shard = shard;
     live.end(&results);
+    if let Err(error) = failures.record(&cases, &results) {
+        notice(&format!("cannot note in the cache which cases failed, so `--failed` will not know: {error}"));
+    }
     let blessed = runner.write_snapshots(&scenarios);
     args.outputs.write(&results)?;
     blessed.map(|()| Exit::of(&results))

@@ -42,6 +42,11 @@ impl Outputs {
         formats.into_iter().filter_map(|(path, render)| Some((Destination(path.as_deref()?), render)))
     }
 
+    /// The files that are asked for.
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.wanted().map(|(destination, _)| destination.0.to_owned())
+    }
+
     /// Fails now, and not after the run, if a report could not be written.
     pub fn check(&self) -> io::Result<()> {
         self.check_with(None)
