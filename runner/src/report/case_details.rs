@@ -120,6 +120,15 @@ pub(super) fn plain(lines: &[Line]) -> String {
 }
 
 pub(super) fn of_case(case: &CaseResult, depth: Depth) -> Vec<Line> {
+    let mut lines = Lines(account(case, depth));
+    if !case.details.rerun.is_empty() && (case.verdict.is_bad() || depth == Depth::Everything) {
+        lines.block(Tone::Strong, "rerun: ", &case.details.rerun);
+    }
+    lines.0
+}
+
+/// All of [`of_case`] but the command that reruns it.
+pub(super) fn account(case: &CaseResult, depth: Depth) -> Vec<Line> {
     let (mut lines, details) = (Lines::default(), &case.details);
     if let Some(reason) = &details.reason {
         lines.block(case.verdict.tone(), "", reason);
@@ -138,9 +147,6 @@ pub(super) fn of_case(case: &CaseResult, depth: Depth) -> Vec<Line> {
     }
     if !details.origin.is_empty() {
         lines.block(Tone::Quiet, "engine: ", &format!("{} ({})", case.engine, details.origin));
-    }
-    if !details.rerun.is_empty() && (case.verdict.is_bad() || depth == Depth::Everything) {
-        lines.block(Tone::Strong, "rerun: ", &details.rerun);
     }
     lines.0
 }

@@ -20,6 +20,7 @@ pub mod text;
 pub use bugs::render as known_bugs;
 pub use case_details::describe;
 pub use destination::Destination;
+pub use html::findings as findings_page;
 pub use live::{Live, progress};
 pub use merge::merge_files;
 pub use outputs::Outputs;

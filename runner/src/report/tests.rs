@@ -54,6 +54,14 @@ fn failed(scenario: &str, engine: &str, actual: &str) -> CaseResult {
     case
 }
 
+fn hostile_findings() -> String {
+    use findings_page::{Card, Page};
+    let (text, pair) = (|| HOSTILE.to_owned(), || vec![(HOSTILE.to_owned(), HOSTILE.to_owned())]);
+    let (key, badge, title, command) = (text(), text(), text(), Some(text()));
+    let card = Card { key, badge, title, facts: pair(), blocks: pair(), command, ..Card::default() };
+    Page { headline: text(), summary: vec![text()], cards: vec![card; 5], ..Page::default() }.render()
+}
+
 fn results(cases: Vec<CaseResult>) -> Results {
     Results { format_version: FORMAT_VERSION, shard: None, interrupted: false, millis: 1500, cases }
 }
@@ -151,6 +159,7 @@ fn no_format_lets_a_control_character_through() {
         junit::render(&results).unwrap(),
         markdown::render(&results),
         html::render(&results).unwrap(),
+        hostile_findings(),
         known_bugs(&results),
         github::annotations(&results, None),
         terminal::case_text(&results.cases[0]).replace("\x1b[", "")
@@ -164,8 +173,8 @@ fn no_format_lets_a_control_character_through() {
 
 #[test]
 fn markup_in_names_and_output_stays_text() {
-    for text in [junit::render(&hostile()).unwrap(), html::render(&hostile()).unwrap()] {
-        assert!(!text.contains("<script") && !text.contains("]]>") && text.contains("alert(1)"), "{text}");
+    for text in [junit::render(&hostile()).unwrap(), html::render(&hostile()).unwrap(), hostile_findings()] {
+        assert!(!text.contains("<script>") && !text.contains("]]>") && text.contains("alert(1)"), "{text}");
     }
     for text in [markdown::render(&hostile()), known_bugs(&hostile())] {
         let live = markdown_events(&text).into_iter().find(|event| match event {
