@@ -4,8 +4,8 @@ use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use tfcorner_exec::{Case, Context, Goal, Options, StepEngines};
-use tfcorner_model::problem::Problems;
 use tfcorner_model::engine::SpecKind;
+use tfcorner_model::problem::Problems;
 use tfcorner_model::providers::Origin;
 use tfcorner_model::scenario::Scenario;
 use tfcorner_provider::Protocol;

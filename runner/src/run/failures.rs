@@ -53,7 +53,11 @@ impl Identity {
     fn of(Case { scenario, engine, protocol, .. }: &Case) -> Self {
         let place = &scenario.place;
         Self {
-            scenario: if place.bundled { Location::Bundled(place.name.clone()) } else { Location::Directory(place.dir.clone()) },
+            scenario: if place.bundled {
+                Location::Bundled(place.name.clone())
+            } else {
+                Location::Directory(place.dir.clone())
+            },
             row: scenario.row.clone(),
             engine: engine.spec.clone(),
             protocol: protocol.number(),
@@ -127,10 +131,14 @@ impl Failures {
     pub fn record(&self, cases: &[Case], results: &Results) -> io::Result<()> {
         let verdicts: BTreeMap<_, Verdict> =
             results.cases.iter().map(|it| ((&it.scenario, &it.engine, it.protocol), it.verdict)).collect();
-        let verdict = |case: &Case| verdicts.get(&(&case.scenario.name, &case.engine.release, case.protocol.number())).copied();
-        let mut ran: BTreeMap<_, _> = cases.iter().filter_map(|case| Some((Identity::of(case), verdict(case)?))).collect();
+        let verdict =
+            |case: &Case| verdicts.get(&(&case.scenario.name, &case.engine.release, case.protocol.number())).copied();
+        let mut ran: BTreeMap<_, _> =
+            cases.iter().filter_map(|case| Some((Identity::of(case), verdict(case)?))).collect();
         // A pass without the options that a case failed with says nothing of that failure.
-        ran.retain(|case, verdict| verdict.is_bad() || self.known.get(case).is_some_and(|it| it.is_subset(&self.options)));
+        ran.retain(|case, verdict| {
+            verdict.is_bad() || self.known.get(case).is_some_and(|it| it.is_subset(&self.options))
+        });
         if ran.is_empty() {
             return Ok(());
         }

@@ -187,7 +187,10 @@ fn a_new_subkey_is_fetched_from_the_mirror_or_else_from_the_publisher() {
         renewed(Some(reply), true).unwrap();
     }
     let error = renewed(Some(Reply::Status(404)), false).unwrap_err();
-    assert!(error.contains("no valid signature") && error.contains("/elsewhere: the server has no such file"), "{error}");
+    assert!(
+        error.contains("no valid signature") && error.contains("/elsewhere: the server has no such file"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -227,11 +230,20 @@ fn https_proxy_comes_before_all_proxy_and_no_proxy_is_bypassed_unasked() {
     let ((http, http_heard), (socks, socks_heard)) = (listening_proxy(), listening_proxy());
     let (http, socks) = (format!("http://user:hunter%402@{http}"), format!("socks5://{socks}"));
 
-    list(&mirror.url.replace("http", "https"), &[("https_proxy", &http), ("ALL_PROXY", &socks)]).exits(3).never_says("hunter");
-    assert_eq!((http_heard.try_recv().ok(), socks_heard.try_recv().ok()), (Some(b'C'), None), "a CONNECT, and no SOCKS");
+    list(&mirror.url.replace("http", "https"), &[("https_proxy", &http), ("ALL_PROXY", &socks)])
+        .exits(3)
+        .never_says("hunter");
+    assert_eq!(
+        (http_heard.try_recv().ok(), socks_heard.try_recv().ok()),
+        (Some(b'C'), None),
+        "a CONNECT, and no SOCKS"
+    );
     list(&mirror.url, &[("HTTPS_PROXY", ""), ("ALL_PROXY", &socks)]).exits(3);
     assert_eq!(socks_heard.try_recv(), Ok(5), "the greeting of SOCKS 5");
-    list(&mirror.url, &[("HTTPS_PROXY", "ftp://user:hunter2@127.0.0.1")]).exits(2).says("HTTPS_PROXY is not").never_says("hunter");
+    list(&mirror.url, &[("HTTPS_PROXY", "ftp://user:hunter2@127.0.0.1")])
+        .exits(2)
+        .says("HTTPS_PROXY is not")
+        .never_says("hunter");
     assert!(mirror.requests().is_empty());
     list(&mirror.url, &[("HTTPS_PROXY", &http), ("no_proxy", "localhost, 127.0.0.1")]).exits(0).says("tofu@1.11.5");
 }

@@ -6,8 +6,8 @@ use std::thread;
 use std::time::Duration;
 
 use ureq::RequestBuilder;
-use ureq::typestate::WithoutBody;
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::typestate::WithoutBody;
 
 use super::error::Error;
 use super::proxy;

@@ -42,13 +42,15 @@ pub(super) fn is_signed(copies: &[SignedPublicKey], signature: &DetachedSignatur
     };
     copies.iter().any(|key| {
         let mut subkeys = key.public_subkeys.iter().filter(|subkey| may_sign(subkey, key) && !is_revoked(subkey));
-        signature.verify(&key.primary_key, sums).is_ok() || subkeys.any(|subkey| signature.verify(&subkey.key, sums).is_ok())
+        signature.verify(&key.primary_key, sums).is_ok()
+            || subkeys.any(|subkey| signature.verify(&subkey.key, sums).is_ok())
     })
 }
 
 /// The fingerprint covers the primary key alone, and anyone can append a subkey to the file.
 fn may_sign(subkey: &SignedPublicSubKey, key: &SignedPublicKey) -> bool {
-    subkey.verify_bindings(&key.primary_key).is_ok() && subkey.signatures.iter().any(|binding| binding.key_flags().sign())
+    subkey.verify_bindings(&key.primary_key).is_ok()
+        && subkey.signatures.iter().any(|binding| binding.key_flags().sign())
 }
 
 /// The digest that a `SHA256SUMS` file gives for `name`.

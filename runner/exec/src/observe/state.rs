@@ -106,7 +106,8 @@ pub fn read(bytes: &[u8], schemas: &dyn Schemas) -> Option<State> {
             };
             let address = format!("{module}{mode}{}.{}{key}", resource.type_name, resource.name);
             let identity = json::untyped(&object.identity).ok()?.into();
-            let instance = Instance { value, identity, tainted: object.status.as_deref() == Some("tainted"), approximate };
+            let instance =
+                Instance { value, identity, tainted: object.status.as_deref() == Some("tainted"), approximate };
             address::insert(&mut state.resources, &address, object.deposed.is_some(), instance);
         }
     }
@@ -145,7 +146,9 @@ pub(super) fn step(key: &Json) -> Option<Step> {
 pub(super) fn add_data_sources(plan: &mut Plan, prior: State) {
     for (address, Instance { value, approximate, .. }) in prior.resources {
         if address::type_of(&address).is_some_and(|(kind, _)| kind == Kind::Data) {
-            plan.resources.entry(address).or_insert_with(|| Change { approximate, ..Change::new(Action::NoOp, value.clone(), value) });
+            plan.resources
+                .entry(address)
+                .or_insert_with(|| Change { approximate, ..Change::new(Action::NoOp, value.clone(), value) });
         }
     }
 }

@@ -109,7 +109,9 @@ impl<'a> View<'a> {
         let (plan, state) = (self.plan().ok(), self.state().ok());
         let planned_output = || plan.and_then(|plan| plan.outputs.get(label)).is_some_and(|it| it.approximate);
         match key {
-            Key::Prior | Key::Planned => plan.and_then(|plan| plan.resources.get(label)).is_some_and(|it| it.approximate),
+            Key::Prior | Key::Planned => {
+                plan.and_then(|plan| plan.resources.get(label)).is_some_and(|it| it.approximate)
+            }
             Key::Applied | Key::Identity => {
                 state.and_then(|state| state.resources.get(label)).is_some_and(|it| it.approximate)
             }

@@ -71,7 +71,16 @@ pub struct Change {
 impl Change {
     /// A change with no reason, move or import.
     pub fn new(action: Action, before: Marked, after: Marked) -> Self {
-        Self { action, before, after, reason: None, replace_paths: Vec::new(), moved_from: None, importing: false, approximate: false }
+        Self {
+            action,
+            before,
+            after,
+            reason: None,
+            replace_paths: Vec::new(),
+            moved_from: None,
+            importing: false,
+            approximate: false,
+        }
     }
 
     fn describe(&self, address: &str) -> Option<String> {

@@ -3,10 +3,10 @@
 use askama::Template;
 use tfcorner_model::results::{CaseResult, Verdict};
 
+use crate::report::bugs;
 use crate::report::case_details::{self, CaseText, Depth, Line, VerdictText};
 use crate::report::grid::Row;
 use crate::report::text::escape_controls;
-use crate::report::bugs;
 
 #[derive(Template)]
 #[template(path = "case.html")]

@@ -42,7 +42,8 @@ pub fn render(results: &Results) -> io::Result<String> {
     others.sort_by_key(|row| row.directory());
     let directories = others.chunk_by(|a, b| a.directory() == b.directory());
     let directories = directories.map(|rows| Group { title: title(rows[0].directory()), rows: rows.to_vec() });
-    let mut groups: Vec<_> = [Group { title: "Failures".to_owned(), rows: wrong }].into_iter().chain(directories).collect();
+    let mut groups: Vec<_> =
+        [Group { title: "Failures".to_owned(), rows: wrong }].into_iter().chain(directories).collect();
     groups.retain(|group| !group.rows.is_empty());
     let frame = Frame::new(summary.outcome, &[COPY_SCRIPT, GRID_SCRIPT, DIALOG_SCRIPT]);
     Page { frame, summary, grid: &grid, groups }.render().map_err(io::Error::other)
