@@ -1,0 +1,1 @@
+module "shelf" { source = "./shelf" }

@@ -1,0 +1,4 @@
+output "wood" {
+  value      = "oak"
+  deprecated = "Ask the board."
+}

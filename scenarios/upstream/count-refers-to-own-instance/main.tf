@@ -1,0 +1,1 @@
+resource "terraform_data" "board" { count = terraform_data.board[0].input }

@@ -1,0 +1,2 @@
+variable "phrase" { sensitive = true }
+resource "terraform_data" "lock" { input = var.phrase }

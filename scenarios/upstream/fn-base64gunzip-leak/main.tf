@@ -1,0 +1,2 @@
+variable "phrase" { sensitive = true }
+locals { text = base64gunzip(var.phrase) }

@@ -1,0 +1,1 @@
+output "result" { value = element(["oak", "elm"], -1) }

@@ -1,0 +1,4 @@
+output "result" {
+  value     = templatefile(sensitive("sign.tftpl"), {})
+  sensitive = true
+}

@@ -1,0 +1,4 @@
+variable "board" {
+  type = object({ knots = optional(map(number), {}) })
+}
+output "board" { value = var.board }

@@ -1,0 +1,4 @@
+variable "boards" {
+  type = list(object({ knots = optional(any, 0) }))
+}
+output "boards" { value = var.boards }

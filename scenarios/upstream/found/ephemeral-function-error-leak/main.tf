@@ -1,0 +1,2 @@
+variable "phrase" { ephemeral = true }
+locals { number = tonumber(var.phrase) }

@@ -1,0 +1,1 @@
+output "result" { value = setproduct([toset([true]), [true, "a"]], ["x"]) }

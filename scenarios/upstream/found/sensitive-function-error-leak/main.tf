@@ -1,0 +1,2 @@
+variable "phrase" { sensitive = true }
+locals { host = cidrhost(var.phrase, 1) }

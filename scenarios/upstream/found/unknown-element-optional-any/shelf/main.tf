@@ -1,0 +1,4 @@
+variable "boards" {
+  type = map(object({ knots = optional(any, [1]) }))
+}
+output "boards" { value = var.boards }

@@ -1,0 +1,4 @@
+variable "boards" {
+  type = set(object({ knots = optional(tuple([any, bool])) }))
+}
+output "boards" { value = var.boards }

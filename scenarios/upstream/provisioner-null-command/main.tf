@@ -1,0 +1,8 @@
+variable "command" {
+  type    = string
+  default = null
+}
+
+resource "terraform_data" "board" {
+  provisioner "local-exec" { command = var.command }
+}

@@ -1,0 +1,2 @@
+resource "terraform_data" "keel" {}
+resource "terraform_data" "mast" {}
