@@ -1,5 +1,6 @@
 //! A file that the user has asked us to write. It never replaces a file of another kind.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -35,6 +36,19 @@ impl Destination<'_> {
         disk::draft(&target, &[], 0o600).map(drop).map_err(|error| self.blame(error))
     }
 
+    /// The same for the reports of one command, no two of which may share a file.
+    pub fn check_all(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> io::Result<()> {
+        let mut files = BTreeSet::new();
+        for path in paths {
+            let destination = Destination(path.as_ref());
+            destination.check()?;
+            if destination.file()?.is_some_and(|file| !files.insert(file)) {
+                return Err(destination.blame(io::Error::other("two reports are given this one file")));
+            }
+        }
+        Ok(())
+    }
+
     /// Writes a report, whole or not at all.
     pub fn write(&self, text: &str) -> io::Result<()> {
         self.put(text, Kind::Report)
@@ -46,11 +60,11 @@ impl Destination<'_> {
     }
 
     /// The file that would be replaced; `None` if what is written is added at the end.
-    pub(super) fn file(&self) -> io::Result<Option<PathBuf>> {
+    fn file(&self) -> io::Result<Option<PathBuf>> {
         if self.is_appended_to() { Ok(None) } else { self.target().map(Some) }
     }
 
-    pub(super) fn blame(&self, error: io::Error) -> io::Error {
+    fn blame(&self, error: io::Error) -> io::Error {
         io::Error::new(error.kind(), format!("cannot write `{}`: {error}", self.0.display()))
     }
 

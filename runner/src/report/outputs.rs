@@ -1,6 +1,5 @@
 //! The report files that the user asked for, each written whole or not at all.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -54,14 +53,7 @@ impl Outputs {
 
     /// The same, for a command that writes one more report.
     pub fn check_with(&self, more: Option<&Path>) -> io::Result<()> {
-        let mut files = BTreeSet::new();
-        for destination in self.wanted().map(|(destination, _)| destination).chain(more.map(Destination)) {
-            destination.check()?;
-            if destination.file()?.is_some_and(|file| !files.insert(file)) {
-                return Err(destination.blame(io::Error::other("two reports are given this one file")));
-            }
-        }
-        Ok(())
+        Destination::check_all(self.paths().chain(more.map(Path::to_owned)))
     }
 
     /// Writes every report that can be written, and then tells of the first that could not.
