@@ -170,11 +170,13 @@ fn run_once(args: &Args, context: &Context, uses: &mut dyn FnMut(Vec<&PathBuf>))
     let cases: Vec<_> = cases.into_iter().map(|case| Case { step_engines, ..case }).collect();
 
     let (runner, live) = (args.runner(), Live::new(cases.len()));
-    let mut results =
-        runner.run(&cases, args.launching.jobs(), &context.with_listener(live.listener()), |case| live.finished(case));
+    let mut results = runner.run(&cases, args.launching.jobs(), &context.with_listener(live.listener()), |case| {
+        failures.note(case);
+        live.finished(case);
+    });
     results.shard = shard;
     live.end(&results);
-    if let Err(error) = failures.record(&cases, &results) {
+    if let Err(error) = failures.record(&cases) {
         notice(&format!("cannot note in the cache which cases failed, so `--failed` will not know: {error}"));
     }
     let blessed = runner.write_snapshots(&scenarios);

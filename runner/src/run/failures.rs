@@ -5,11 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tfcorner_exec::Case;
 use tfcorner_hcl::disk;
-use tfcorner_model::engine::Spec;
-use tfcorner_model::results::{Results, Verdict};
+use tfcorner_model::engine::{Release, Spec};
+use tfcorner_model::results::{CaseResult, Verdict};
 
 use crate::exit::Fatal;
 
@@ -47,6 +48,8 @@ pub struct Failures {
     cwd: PathBuf,
     options: BTreeSet<String>,
     known: BTreeMap<Identity, BTreeSet<String>>,
+    /// By scenario, engine and protocol.
+    finished: Mutex<BTreeMap<(String, Release, u8), Verdict>>,
 }
 
 impl Identity {
@@ -79,7 +82,7 @@ impl Failures {
         let names = flags.iter().filter(|flag| flag.starts_with("--")).filter_map(|flag| flag.split('=').next());
         let options = names.filter(|name| !LIMITS.contains(name)).map(str::to_owned).collect();
         let stored = parse(fs::read_to_string(&file).ok().as_deref()).into_iter().filter(|it| it.cwd == cwd);
-        Self { known: stored.map(|it| (it.case, it.options)).collect(), file, cwd, options }
+        Self { known: stored.map(|it| (it.case, it.options)).collect(), file, cwd, options, finished: Mutex::default() }
     }
 
     /// The directories of their scenarios, from the current one where they are inside it.
@@ -127,12 +130,17 @@ impl Failures {
         Ok(cases)
     }
 
-    /// Adds the cases that went wrong, and forgets those that did not. Any that did not finish stay as they were.
-    pub fn record(&self, cases: &[Case], results: &Results) -> io::Result<()> {
-        let verdicts: BTreeMap<_, Verdict> =
-            results.cases.iter().map(|it| ((&it.scenario, &it.engine, it.protocol), it.verdict)).collect();
-        let verdict =
-            |case: &Case| verdicts.get(&(&case.scenario.name, &case.engine.release, case.protocol.number())).copied();
+    /// Notes the verdict of a case of this run.
+    pub fn note(&self, case: &CaseResult) {
+        self.finished.lock().insert((case.scenario.clone(), case.engine.clone(), case.protocol), case.verdict);
+    }
+
+    /// Stores those of `cases` that were noted as wrong, and forgets the others. Any that did not finish stay as they were.
+    pub fn record(&self, cases: &[Case]) -> io::Result<()> {
+        let verdicts = self.finished.lock();
+        let verdict = |case: &Case| {
+            verdicts.get(&(case.scenario.name.clone(), case.engine.release.clone(), case.protocol.number())).copied()
+        };
         let mut ran: BTreeMap<_, _> =
             cases.iter().filter_map(|case| Some((Identity::of(case), verdict(case)?))).collect();
         // A pass without the options that a case failed with says nothing of that failure.
