@@ -1,7 +1,9 @@
 //! What is to be shared: masked, and without the user's own paths.
 
 use regex::Regex;
+use tfcorner_hcl::config::needed_files;
 use tfcorner_judge::secrets::Secrets;
+use tfcorner_model::role::Role;
 use tfcorner_model::scenario::Scenario;
 use tfcorner_model::tree;
 
@@ -37,6 +39,14 @@ impl<'a> Redactor<'a> {
     pub fn file(&self, path: &str, text: &str) -> Option<String> {
         let masked = self.secrets.mask_file(&tree::join(&self.scenario.place.shown, path), text)?;
         Some(self.without_paths(masked.replace("\r\n", "\n")))
+    }
+
+    /// The path and text of each configuration file that the scenario uses. Any other file may be a key or a state.
+    pub fn configuration(&self) -> Vec<(String, String)> {
+        let needed = needed_files(self.scenario).files;
+        let files =
+            self.scenario.tree.files.iter().filter(|(path, _)| needed.contains(*path) && Role::of(path).is_some());
+        files.filter_map(|(path, file)| Some((path.clone(), self.file(path, &file.text()?)?))).collect()
     }
 
     pub fn is_secret_variable(&self, name: &str) -> bool {
