@@ -25,7 +25,7 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 40
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/rust
         with:
           engines: matrix
@@ -33,7 +33,7 @@ jobs:
       # The summary annotates each failing line once, for all shards.
       - run: GITHUB_ACTIONS=false make matrix SHARD=${{ matrix.shard }}/${{ strategy.job-total }} ARGS='--protocol both'
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: target/reports/shard-*.json
@@ -45,16 +45,16 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/rust
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           merge-multiple: true
           path: ${{ runner.temp }}/reports
       - run: make summary REPORTS="$RUNNER_TEMP/reports" MARKDOWN="$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: report
           path: ${{ runner.temp }}/reports/matrix.*

@@ -11,15 +11,18 @@ jobs:
   build:
     strategy:
       matrix:
-        # The oldest Ubuntu on offer, so that the binaries run with an older glibc.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, macos-15-intel]
+        # The oldest Ubuntu that is not about to be retired, so that the binaries run with an older glibc.
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-latest, macos-15-intel]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: ./.github/actions/rust
       - run: make acceptance dist TAG="$GITHUB_REF_NAME"
-      - uses: actions/upload-artifact@v4
+      # The composite action takes a released binary only if its own source has this digest.
+      - if: strategy.job-index == 0
+        run: make -s source-digest > target/dist/source-digest.txt
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: target/dist/*
@@ -31,7 +34,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
           path: dist

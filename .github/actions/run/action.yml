@@ -20,24 +20,23 @@ outputs:
 runs:
   using: composite
   steps:
-    # The action builds the tfcorner of its own revision, once for each revision and platform.
+    # The action installs the tfcorner of its own revision, once for each revision and platform.
     - id: source
       shell: bash
       run: echo "digest=$(make -s -C "$GITHUB_ACTION_PATH/../../.." source-digest)" >> "$GITHUB_OUTPUT"
     - id: binaries
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/tfcorner/bin
         key: tfcorner-${{ runner.os }}-${{ runner.arch }}-${{ steps.source.outputs.digest }}
     - if: steps.binaries.outputs.cache-hit != 'true'
       shell: bash
-      run: |
-        cd "$GITHUB_ACTION_PATH/../../.."
-        version=$(make -s rust-version)
-        rustup toolchain install "$version" --profile minimal --no-self-update
-        make install CARGO="cargo +$version" PREFIX="$RUNNER_TEMP/tfcorner"
+      env:
+        # Empty when the action is used from a checkout.
+        REPOSITORY: ${{ github.action_repository }}
+      run: bash "$GITHUB_ACTION_PATH/install.sh" "$RUNNER_TEMP/tfcorner" "${REPOSITORY:+$GITHUB_SERVER_URL/$REPOSITORY}"
     - if: steps.binaries.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/tfcorner/bin
         key: ${{ steps.binaries.outputs.cache-primary-key }}
@@ -52,7 +51,7 @@ runs:
         # shellcheck disable=SC2086 # split into words on purpose
         digest=$("$RUNNER_TEMP/tfcorner/bin/tfcorner" engines list $ENGINES | cut -d ' ' -f 1 | shasum -a 256)
         echo "digest=${digest%% *}" >> "$GITHUB_OUTPUT"
-    - uses: actions/cache@v4
+    - uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/tfcorner/engines
         key: tfcorner-engines-${{ runner.os }}-${{ runner.arch }}-${{ steps.releases.outputs.digest }}

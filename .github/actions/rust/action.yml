@@ -21,7 +21,7 @@ runs:
       shell: bash
       run: echo "engines=$(make -s matrix-list | tr ' ' _)" >> "$GITHUB_OUTPUT"
     - if: inputs.engines != ''
-      uses: actions/cache@v4
+      uses: actions/cache@v5
       with:
         path: ${{ runner.temp }}/tfcorner/engines
         key: ${{ inputs.engines }}-${{ runner.os }}-${{ runner.arch }}-${{ steps.matrix.outputs.engines }}
