@@ -1,0 +1,5 @@
+data "house_survey" "a" {
+  lifecycle {
+    action_trigger {}
+  }
+}

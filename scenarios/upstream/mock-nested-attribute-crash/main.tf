@@ -1,0 +1,1 @@
+resource "house_survey" "a" { rooms = [{ use = "study" }] }

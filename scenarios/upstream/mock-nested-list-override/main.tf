@@ -1,0 +1,2 @@
+data "house_survey" "a" {}
+output "rooms" { value = data.house_survey.a.rooms }

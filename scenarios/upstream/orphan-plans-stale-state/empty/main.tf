@@ -1,0 +1,1 @@
+# The attic is gone.

@@ -1,0 +1,2 @@
+resource "terraform_data" "board" {}
+module "shelf" { source = "./shelf" }

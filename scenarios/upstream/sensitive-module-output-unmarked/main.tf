@@ -1,0 +1,2 @@
+module "safe" { source = "./safe" }
+output "result" { value = issensitive(module.safe.phrase) }

@@ -1,0 +1,4 @@
+output "phrase" {
+  value     = "marmalade"
+  sensitive = true
+}

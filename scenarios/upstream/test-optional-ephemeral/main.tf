@@ -1,0 +1,5 @@
+variable "phrase" {
+  ephemeral = true
+  default   = "marmalade"
+}
+resource "terraform_data" "board" {}
