@@ -1,0 +1,17 @@
+description = "format gives a plain error for an argument number that overflows."
+
+plan "call" {
+  expect {
+    error {
+      summary = anything()
+      detail  = not(containing("panic"))
+    }
+  }
+
+  known_bug {
+    error {
+      summary = "Error in function call"
+      detail  = all_of(containing("panic in function implementation"), containing("index out of range"))
+    }
+  }
+}

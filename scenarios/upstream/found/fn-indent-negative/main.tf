@@ -1,0 +1,1 @@
+output "result" { value = indent(-1, "oak") }

@@ -1,0 +1,2 @@
+resource "terraform_data" "seed" { input = [] }
+output "result" { value = setunion([[]], [terraform_data.seed.output]) }

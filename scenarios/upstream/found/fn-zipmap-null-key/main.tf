@@ -1,0 +1,1 @@
+output "result" { value = zipmap([null, "oak"], tolist([1, 2])) }

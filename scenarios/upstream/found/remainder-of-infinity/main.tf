@@ -1,0 +1,1 @@
+output "result" { value = (1 / 0) % 2 }

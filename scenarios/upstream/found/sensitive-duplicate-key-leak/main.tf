@@ -1,0 +1,2 @@
+variable "phrase" { sensitive = true }
+locals { boards = { for width in [1, 2] : var.phrase => width } }
