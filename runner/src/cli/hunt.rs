@@ -146,10 +146,10 @@ impl Progress {
                 if finding.is_known { &self.known } else { &self.new }.fetch_add(1, Ordering::Relaxed);
                 let _ = self.bar.suspend(|| print(&lines(finding)));
             }
-            Event::Unconfirmed { finding, why } => {
+            Event::Unconfirmed { name, why } => {
                 self.unconfirmed.fetch_add(1, Ordering::Relaxed);
                 if self.is_verbose {
-                    self.bar.suspend(|| notice(&format!("did not show again: {}: {why}", finding.key())));
+                    self.bar.suspend(|| notice(&format!("did not show again: {name}: {why}")));
                 }
             }
             Event::RoundFailed { family, engine, why } => {

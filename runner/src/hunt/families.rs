@@ -1,5 +1,10 @@
 //! The list of families.
 
 use super::family::Registration;
+use super::{expressions, variables};
 
-pub const FAMILIES: &[Registration] = &[];
+pub const FAMILIES: &[Registration] = &[
+    // Older engines have no `terraform_data`, and do not list their functions.
+    Registration { name: "expressions", requires: "terraform >= 1.4 || tofu", weight: 3, start: expressions::start },
+    Registration { name: "variables", requires: "terraform >= 1.4 || tofu", weight: 2, start: variables::start },
+];

@@ -27,6 +27,7 @@ pub trait Sink: Sync {
     fn has(&self, rule: &str, cause: &str) -> bool;
     /// Whether the finding is now among those that were confirmed.
     fn report(&self, finding: &Finding) -> Result<bool, Fatal>;
+    fn drop_suspect(&self, name: &str, why: &str);
 }
 
 pub struct Lab<'a> {
@@ -82,6 +83,11 @@ impl Lab<'_> {
     /// Whether the hunt has a finding with this rule and cause.
     pub fn has(&self, rule: &str, cause: &str) -> bool {
         self.sink.has(rule, cause)
+    }
+
+    /// Counts a suspect for which there is no scenario, since it did not show again.
+    pub fn drop_suspect(&self, name: &str, why: &str) {
+        self.sink.drop_suspect(name, why);
     }
 
     /// Has the finding confirmed and written, unless it is a repeat. `false` if it did not show again.

@@ -4,11 +4,14 @@
 //! A [`family::Family`] makes and judges a round of probes from a seed, and shrinks what looks wrong. `schedule` gives
 //! the families their turns, and `findings` confirms and writes what they report.
 
+mod expressions;
 mod families;
 mod family;
 mod lab;
 mod schedule;
+mod twins;
 mod values;
+mod variables;
 
 pub use families::FAMILIES;
 pub use schedule::{Event, Hunt, Tally};

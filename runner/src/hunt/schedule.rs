@@ -37,7 +37,7 @@ pub enum Event<'a> {
     Judged(usize),
     Found(&'a Confirmed),
     Unconfirmed {
-        finding: &'a Finding,
+        name: &'a str,
         why: &'a str,
     },
     RoundFailed {
@@ -73,11 +73,15 @@ impl Sink for Hunt<'_> {
         self.collection.has(rule, cause)
     }
 
+    fn drop_suspect(&self, name: &str, why: &str) {
+        (self.listener)(Event::Unconfirmed { name, why });
+    }
+
     fn report(&self, finding: &Finding) -> Result<bool, Fatal> {
         let outcome = self.collection.offer(finding)?;
         match &outcome {
             Outcome::Confirmed(confirmed) => (self.listener)(Event::Found(confirmed)),
-            Outcome::Unconfirmed(why) => (self.listener)(Event::Unconfirmed { finding, why }),
+            Outcome::Unconfirmed(why) => self.drop_suspect(&finding.key(), why),
             Outcome::Repeated => {}
         }
         Ok(!matches!(outcome, Outcome::Unconfirmed(_)))

@@ -77,6 +77,17 @@ impl Twin {
         matches!(self, Self::Unknown | Self::Both)
     }
 
+    /// What it comes to for a probe that has unknowns and marks, or lacks them.
+    pub fn within(self, has_unknowns: bool, has_marks: bool) -> Self {
+        match (has_unknowns && self.has_unknowns(), has_marks && self.has_marks()) {
+            (false, false) => Self::Known,
+            (true, false) => Self::Unknown,
+            (true, true) => Self::Both,
+            (false, true) if self == Self::Ephemeral => self,
+            (false, true) => Self::Sensitive,
+        }
+    }
+
     pub fn has_marks(self) -> bool {
         matches!(self, Self::Sensitive | Self::Both | Self::Ephemeral)
     }
@@ -94,6 +105,14 @@ impl Spelling {
     pub const SEEDED: Self = Self { zero: "local.unknown_zero", yes: "local.unknown_true" };
     /// It needs nothing, and is unknown in every plan.
     pub const INLINE: Self = Self { zero: "length(uuid()) - 36", yes: "uuid() != \"\"" };
+}
+
+/// The blocks that `text` needs if it was spelt with [`Spelling::SEEDED`], each with an empty line after it.
+pub fn preamble(text: &str) -> String {
+    let is_needed = |line: &&str| line.split_once(" = ").is_none_or(|(name, _)| text.contains(name.trim()));
+    let seed: String = SEED.split_inclusive('\n').filter(is_needed).collect();
+    let all = [("local.unknown_", seed.as_str()), ("var.ephemeral_zero", Twin::EPHEMERAL_VARIABLE)];
+    all.into_iter().filter(|(name, _)| text.contains(name)).map(|(_, blocks)| format!("{blocks}\n")).collect()
 }
 
 impl Term {
@@ -143,6 +162,11 @@ impl Term {
 
     pub fn has_marks(&self) -> bool {
         self.any(&|term| matches!(term, Self::Disguised(Disguise::Mark, _)))
+    }
+
+    /// The simplest twin that is spelt as `twin` is.
+    pub fn plainest(&self, twin: Twin) -> Twin {
+        twin.within(self.has_unknowns(), self.has_marks())
     }
 
     /// Without the disguises that it has as a whole.

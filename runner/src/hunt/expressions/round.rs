@@ -1,0 +1,130 @@
+//! Draws the calls of a round, and has them judged.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use tfcorner_proto::value::Type;
+
+use super::call::Call;
+use super::evaluate::Evaluator;
+use super::operations::{Operation, Operations, Parameter};
+use super::stock::{Choice, Entry, Stock};
+use crate::exit::Fatal;
+use crate::hunt::family::Family;
+use crate::hunt::lab::Lab;
+use crate::hunt::twins::{Failure, Form, Outcome, judge};
+use crate::hunt::values::{Draw, Term};
+
+const CALLS_IN_A_ROUND: usize = 5000;
+/// For each operation that takes any type, to learn which it wants.
+const TRIALS: usize = 32;
+/// An error costs the engine five times as much as a value, so of the calls that fail, one in so many gets its twins.
+const FAILURES_FOR_ONE: usize = 6;
+
+/// A choice for each argument.
+type Recipe = Vec<Choice>;
+
+struct Expressions {
+    operations: Operations,
+    /// By the position of an operation, those with which it has given a value.
+    recipes: Vec<Vec<Recipe>>,
+    /// Positions, each as often as it is to be drawn.
+    turns: Vec<usize>,
+}
+
+/// The engine's list says `any` for most parameters, so it is asked which types each function accepts.
+pub fn start(lab: &Lab) -> Result<Box<dyn Family>, Fatal> {
+    let operations = Operations::of(lab)?;
+    let (rng, stock) = (&mut Rng::with_seed(0), &mut Stock::default());
+    let mut family = Expressions { recipes: vec![Vec::new(); operations.all.len()], turns: Vec::new(), operations };
+    let (mut trials, mut calls) = (Vec::new(), Vec::new());
+    for (at, operation) in family.operations.all.iter().enumerate() {
+        let parameters = || operation.parameters.iter().chain(&operation.variadic);
+        let is_open = parameters().any(|it| matches!(it, Parameter::Of(ty) if ty.has_dynamic()));
+        let is_simple = parameters().count() < 2 && parameters().all(|it| matches!(it, Parameter::Of(Type::String)));
+        family.turns.extend(vec![at; if is_open { 6 } else { 1 + 2 * usize::from(!is_simple) }]);
+        for _ in 0..if is_open { TRIALS } else { 0 } {
+            let recipe = recipe(rng, operation);
+            calls.push(family.call(operation, arguments(rng, stock, operation, &recipe).map(|it| it.plain).collect()));
+            trials.push((at, recipe));
+        }
+    }
+    let outcomes = Evaluator::new(lab, []).screen(&known(&calls))?;
+    for ((at, recipe), _) in trials.into_iter().zip(outcomes).filter(|(_, it)| matches!(it, Outcome::Value(_))) {
+        family.recipes[at].push(recipe);
+    }
+    Ok(Box::new(family))
+}
+
+fn recipe(rng: &mut Rng, operation: &Operation) -> Recipe {
+    let more = if operation.variadic.is_some() { rng.pick(&[0, 1, 1, 1, 2, 2, 2, 3]) } else { 0 };
+    (0..operation.parameters.len() + more).map(|at| Choice::draw(rng, at == 0)).collect()
+}
+
+fn arguments(
+    rng: &mut Rng,
+    stock: &mut Stock,
+    operation: &Operation,
+    recipe: &Recipe,
+) -> impl Iterator<Item = Entry> + use<> {
+    let parameters = operation.parameters.iter().chain(operation.variadic.iter().cycle());
+    let (mut entries, mut last) = (Vec::new(), None);
+    for (parameter, choice) in parameters.zip(recipe) {
+        let (entry, ty) = stock.draw(rng, parameter, choice, last.as_ref());
+        if matches!(parameter, Parameter::Of(wanted) if wanted.has_dynamic()) {
+            last = last.or(Some(ty));
+        }
+        entries.push(entry);
+    }
+    entries.into_iter()
+}
+
+fn known(calls: &[Call]) -> Vec<(&Call, Form)> {
+    calls.iter().map(|call| (call, Form::KNOWN)).collect()
+}
+
+impl Expressions {
+    fn call(&self, operation: &Arc<Operation>, arguments: Vec<Term>) -> Call {
+        Call { operation: Arc::clone(operation), arguments, plain: Arc::clone(&self.operations.plain) }
+    }
+
+    /// At least one argument is in disguise.
+    fn draw(&self, rng: &mut Rng, stock: &mut Stock) -> Call {
+        let at = rng.pick(&self.turns);
+        let (operation, recipes) = (&self.operations.all[at], &self.recipes[at]);
+        let recipe = if recipes.is_empty() || rng.one_in(6) { recipe(rng, operation) } else { rng.pick(recipes) };
+        let (entries, disguised) = (arguments(rng, stock, operation, &recipe), rng.usize(..recipe.len().max(1)));
+        let choose =
+            |(at, entry): (_, Entry)| if at == disguised || rng.one_in(3) { entry.disguised } else { entry.plain };
+        self.call(operation, entries.enumerate().map(choose).collect())
+    }
+}
+
+impl Family for Expressions {
+    fn round(&self, lab: &Lab, rng: &mut Rng) -> Result<usize, Fatal> {
+        let mut stock = Stock::default();
+        let mut calls: Vec<_> = (0..CALLS_IN_A_ROUND).map(|_| self.draw(rng, &mut stock)).collect();
+
+        // A value that is wrong by itself would make each call of it look wrong.
+        let itself = |entry: &Entry| self.call(&self.operations.all[0], vec![entry.disguised.clone()]);
+        let values: Vec<_> = stock.terms().map(itself).collect();
+        let of_values = judge(lab, &values, &|slots| Evaluator::new(lab, []).evaluate(slots))?;
+        let sound = stock.terms().zip(of_values.is_sound).filter(|(_, is_sound)| *is_sound);
+        let sound: HashSet<_> = sound.flat_map(|(entry, _)| [&entry.plain, &entry.disguised]).collect();
+        calls.retain(|call| call.arguments.iter().all(|argument| sound.contains(argument)));
+
+        let evaluator = Evaluator::new(lab, sound);
+        let (outcomes, drawn) = (evaluator.screen(&known(&calls))?, calls.len());
+        let gets_twins = |(at, (_, outcome)): &(usize, (Call, Outcome))| match outcome {
+            Outcome::Failed(Failure::Error { detail, .. }) => {
+                at.is_multiple_of(FAILURES_FOR_ONE) || detail.contains("bug")
+            }
+            _ => true,
+        };
+        let calls: Vec<_> =
+            calls.into_iter().zip(outcomes).enumerate().filter(gets_twins).map(|(_, (call, _))| call).collect();
+        let of_calls = judge(lab, &calls, &|slots| evaluator.evaluate(slots))?;
+        Ok(of_values.count + drawn - calls.len() + of_calls.count)
+    }
+}

@@ -1,0 +1,139 @@
+//! Evaluates many probes in few launches. One that fails is left out of the next, and a batch that dies is halved.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tfcorner_model::config::Config;
+use tfcorner_model::diagnostic::Diagnostic;
+use tfcorner_model::observation::{Observation, Plan};
+use tfcorner_model::scenario::{PlanOptions, Scenario, Step, StepKind};
+use tfcorner_model::tree::{File, Tree};
+use tfcorner_proto::value::{Type, Value};
+
+use super::subject::{Failure, Outcome};
+use crate::compare::Panic;
+use crate::exit::Fatal;
+use crate::hunt::lab::{Lab, PLAINLY};
+
+/// Enough to find a few crashes among thousands. A batch that needs more is mostly crashes.
+const MOST_LAUNCHES: usize = 48;
+
+/// How the probes of a batch, known by their positions, become a configuration.
+pub trait Layout {
+    fn lay_out(&self, slots: &[usize]) -> Sheets;
+
+    /// The value of each of `slots`, if the plan has them all.
+    fn values(&self, slots: &[usize], plan: &Plan) -> Option<Vec<Value>>;
+
+    /// Whether the engine has tried all other probes in spite of this error, and no values are wanted.
+    fn tolerates(&self, _error: &Diagnostic) -> bool {
+        false
+    }
+
+    /// Whether the files call modules or are a stack, and so must be surveyed.
+    fn needs_survey(&self) -> bool;
+}
+
+/// The files of a batch, and the probe that each line belongs to.
+#[derive(Default)]
+pub struct Sheets {
+    tree: Tree,
+    slots: HashMap<String, Vec<Option<usize>>>,
+}
+
+/// One file.
+#[derive(Default)]
+pub struct Page {
+    text: String,
+    slots: Vec<Option<usize>>,
+}
+
+impl Page {
+    /// Adds lines that belong to no probe.
+    pub fn write(&mut self, text: &str) -> &mut Self {
+        self.add(None, text)
+    }
+
+    pub fn write_for(&mut self, slot: usize, text: &str) -> &mut Self {
+        self.add(Some(slot), text)
+    }
+
+    fn add(&mut self, slot: Option<usize>, text: &str) -> &mut Self {
+        for line in text.lines() {
+            self.text.extend([line, "\n"]);
+            self.slots.push(slot);
+        }
+        self
+    }
+}
+
+impl Sheets {
+    /// Beside files that belong to no probe.
+    pub fn beside(tree: Tree) -> Self {
+        Self { tree, slots: HashMap::new() }
+    }
+
+    pub fn add(&mut self, path: &str, page: Page) {
+        self.tree.files.insert(path.to_owned(), File::new(page.text));
+        self.slots.insert(path.to_owned(), page.slots);
+    }
+
+    fn slot_of(&self, error: &Diagnostic) -> Option<usize> {
+        let line = usize::try_from(error.line?).ok()?.checked_sub(1)?;
+        *self.slots.get(error.file.as_deref()?.trim_start_matches("./"))?.get(line)?
+    }
+}
+
+/// The outcome of each of `count` probes.
+pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>, Fatal> {
+    let mut outcomes = vec![Outcome::NotRun; count];
+    let mut pending: Vec<Vec<usize>> = vec![(0..count).collect()];
+    for _ in 0..MOST_LAUNCHES {
+        pending.retain(|slots| !slots.is_empty());
+        let Some(mut slots) = pending.pop() else { break };
+        let mut sheets = layout.lay_out(&slots);
+        let seen = plan(lab, std::mem::take(&mut sheets.tree), layout.needs_survey())?;
+        let blamed: Vec<_> = seen.errors().filter_map(|error| Some((sheets.slot_of(error)?, error))).collect();
+        for (slot, error) in blamed.iter().rev() {
+            outcomes[*slot] = Outcome::Failed(Failure::of(error));
+        }
+        slots.retain(|slot| matches!(outcomes[*slot], Outcome::NotRun));
+        let is_tolerated = blamed.len() == seen.errors().count() && seen.errors().all(|error| layout.tolerates(error));
+        if let Some(plan) = &seen.plan {
+            let unread = || Fatal::surroundings("the plan does not have the values of the probes");
+            for (slot, value) in slots.iter().zip(layout.values(&slots, plan).ok_or_else(unread)?) {
+                outcomes[*slot] = Outcome::Value(value);
+            }
+        } else if is_tolerated && !seen.died() {
+            for slot in slots {
+                outcomes[slot] = Outcome::Value(Value::Null(Type::Dynamic));
+            }
+        } else if !blamed.is_empty() {
+            pending.push(slots);
+        } else if let [slot] = slots[..] {
+            outcomes[slot] = failure(&seen).map_or(Outcome::NotRun, Outcome::Failed);
+        } else {
+            let rest = slots.split_off(slots.len() / 2);
+            pending.extend([rest, slots]);
+        }
+    }
+    Ok(outcomes)
+}
+
+fn plan(lab: &Lab, tree: Tree, needs_survey: bool) -> Result<Observation, Fatal> {
+    let mut seen = if needs_survey {
+        lab.observe("plan \"batch\" {}", tree, PLAINLY)?
+    } else {
+        let step = Step::new("batch", StepKind::Plan(PlanOptions::default()), Arc::new(Config::unsurveyed(tree)));
+        lab.observe_scenario(&Scenario::new("batch", step), PLAINLY)?
+    };
+    seen.pop().ok_or_else(|| Fatal::surroundings("the batch was not run"))
+}
+
+fn failure(seen: &Observation) -> Option<Failure> {
+    match &seen.crash {
+        Some(crash) => Some(Panic::of(&crash.message).into()),
+        None if seen.died() => Some(Failure::Runaway),
+        None => seen.errors().next().map(Failure::of),
+    }
+}

@@ -1,0 +1,126 @@
+//! Evaluates each form of each probe, and shrinks those that look wrong, all at once.
+
+use std::collections::BTreeMap;
+
+use super::flaw::Flaw;
+use super::oracles::flaw;
+use super::scenario::Suspect;
+use super::subject::{Form, Outcome, Subject};
+use crate::exit::Fatal;
+use crate::hunt::lab::Lab;
+use crate::hunt::values::{Term, Twin};
+
+/// How many simpler forms of one suspect are tried in a launch, and how often.
+const CANDIDATES: usize = 24;
+const MOST_PASSES: usize = 14;
+
+/// Gives the outcome of each probe in its form.
+pub type Evaluate<'a, S> = &'a dyn Fn(&[(&S, Form)]) -> Result<Vec<Outcome>, Fatal>;
+
+pub struct Judged {
+    /// How many forms had an outcome.
+    pub count: usize,
+    /// For each probe, whether all its forms gave a value, and nothing was wrong with them.
+    pub is_sound: Vec<bool>,
+}
+
+/// Reports what is wrong with the probes.
+pub fn judge<S: Subject>(lab: &Lab, probes: &[S], evaluate: Evaluate<S>) -> Result<Judged, Fatal> {
+    let has_ephemeral = lab.fits(Twin::EPHEMERAL_ENGINES);
+    let all: Vec<_> = probes.iter().map(|probe| forms(probe, has_ephemeral)).collect();
+    let slots: Vec<_> =
+        probes.iter().zip(&all).flat_map(|(it, forms)| forms.iter().map(move |form| (it, *form))).collect();
+    let outcomes = evaluate(&slots)?;
+    let count = outcomes.iter().filter(|outcome| !matches!(outcome, Outcome::NotRun)).count();
+    let (mut rest, mut is_sound) = (&outcomes[..], Vec::new());
+    let mut lightest: BTreeMap<String, (&S, Form, Flaw)> = BTreeMap::new();
+    for (probe, forms) in probes.iter().zip(&all) {
+        let own = rest.split_off(..forms.len()).expect("there is an outcome for each form");
+        let mut flaws: Vec<Flaw> = Vec::new();
+        for (form, outcome) in forms.iter().zip(own) {
+            // What a simpler form has too is that form's.
+            let Some(flaw) = flaw(probe, *form, outcome, &own[0]).filter(|it| !flaws.contains(it)) else { continue };
+            let operation = if let Flaw::Leak(_) = flaw { "" } else { probe.operation() };
+            let best = lightest.entry(format!("{operation} {form:?} {flaw:?}")).or_insert((probe, *form, flaw.clone()));
+            if probe.weight() < best.0.weight() {
+                best.0 = probe;
+            }
+            flaws.push(flaw);
+        }
+        is_sound.push(flaws.is_empty() && own.iter().all(|outcome| matches!(outcome, Outcome::Value(_))));
+    }
+    lightest.retain(|signature, _| lab.is_worth_shrinking(signature));
+    let suspects = lightest.into_values().map(|(probe, form, flaw)| Suspect { probe: probe.clone(), form, flaw });
+    let mut suspects = shrunk(lab, suspects.collect(), evaluate)?;
+    suspects.sort_by_key(|suspect| suspect.probe.weight());
+    for suspect in suspects {
+        suspect.report(lab)?;
+    }
+    Ok(Judged { count, is_sound })
+}
+
+/// The known form is the first, and each comes after those that are simpler.
+fn forms<S: Subject>(probe: &S, has_ephemeral: bool) -> Vec<Form> {
+    let (unknowns, marks) = (probe.terms().iter().any(Term::has_unknowns), probe.terms().iter().any(Term::has_marks));
+    let twins = [
+        (Twin::Known, true),
+        (Twin::Unknown, unknowns),
+        (Twin::Sensitive, marks),
+        (Twin::Both, unknowns && marks),
+        (Twin::Ephemeral, marks && has_ephemeral),
+    ];
+    let twins = twins.into_iter().filter(|(_, differs)| *differs).map(|(twin, _)| Form::Twin(twin));
+    twins.chain(probe.other_forms().iter().copied()).collect()
+}
+
+/// A suspect on its way, with the simpler probes that are still to be tried, the lightest last.
+struct Shrinking<S> {
+    suspect: Suspect<S>,
+    untried: Vec<S>,
+}
+
+impl<S: Subject> Shrinking<S> {
+    fn new(suspect: Suspect<S>) -> Self {
+        let (mut untried, weight) = (suspect.probe.simpler(), suspect.probe.weight());
+        untried.retain(|probe| probe.weight() < weight);
+        untried.sort_by_key(|probe| std::cmp::Reverse(probe.weight()));
+        if suspect.flaw == Flaw::Runaway {
+            // Each try could cost the whole time limit.
+            untried.clear();
+        }
+        Self { suspect, untried }
+    }
+}
+
+/// Those that could be shrunk to the end before the hunt's time was up.
+fn shrunk<S: Subject>(lab: &Lab, suspects: Vec<Suspect<S>>, evaluate: Evaluate<S>) -> Result<Vec<Suspect<S>>, Fatal> {
+    let mut all: Vec<_> = suspects.into_iter().map(Shrinking::new).collect();
+    for _ in 0..MOST_PASSES {
+        let take = |it: &mut Shrinking<S>| it.untried.split_off(it.untried.len().saturating_sub(CANDIDATES));
+        let tried: Vec<Vec<S>> = all.iter_mut().map(take).collect();
+        let forms =
+            |it: &Shrinking<S>| Vec::from_iter(std::collections::BTreeSet::from([Form::KNOWN, it.suspect.form]));
+        let mut slots = Vec::new();
+        for (shrinking, probes) in all.iter().zip(&tried) {
+            slots.extend(probes.iter().flat_map(|probe| forms(shrinking).into_iter().map(move |form| (probe, form))));
+        }
+        if slots.is_empty() {
+            break;
+        }
+        let outcomes = evaluate(&slots)?;
+        let mut rest = &outcomes[..];
+        for (shrinking, probes) in all.iter_mut().zip(tried) {
+            let (width, Suspect { form, flaw: wanted, .. }) = (forms(shrinking).len(), &shrinking.suspect);
+            let own = rest.split_off(..probes.len() * width).expect("there is an outcome for each form");
+            let has_flaw =
+                |(probe, own): &(S, &[Outcome])| flaw(probe, *form, &own[width - 1], &own[0]).as_ref() == Some(wanted);
+            if let Some((probe, _)) = probes.into_iter().zip(own.chunks(width)).rfind(has_flaw) {
+                *shrinking = Shrinking::new(Suspect { probe, form: *form, flaw: wanted.clone() });
+            }
+        }
+        if lab.is_late() {
+            all.retain(|shrinking| shrinking.untried.is_empty());
+        }
+    }
+    Ok(all.into_iter().map(|shrinking| shrinking.suspect).collect())
+}

@@ -1,0 +1,129 @@
+//! Holds the outcome of each form of a probe against that of the known one.
+
+use regex::regex;
+use tfcorner_judge::noise::normalise;
+use tfcorner_proto::value::Value;
+
+use super::flaw::Flaw;
+use super::promise::{breach, can_become};
+use super::subject::{Failure, Form, Outcome, Subject};
+use crate::hunt::values::{Disguise, Term, Twin, WORDS};
+
+/// The packages whose code every operation goes through. A panic anywhere else belongs to its operation.
+const SHARED_PACKAGES: [&str; 8] =
+    ["convert.", "typeexpr.", "hclsyntax.", "v2.", "terraform.", "msgpack.", "json.marshal", "jsonplan."];
+const GIST_WORDS: usize = 7;
+
+/// What is wrong with `outcome`, the outcome of `form`, beside `known`.
+pub fn flaw<S: Subject>(probe: &S, form: Form, outcome: &Outcome, known: &Outcome) -> Option<Flaw> {
+    let flaw = match (outcome, known) {
+        (Outcome::NotRun, _) => None,
+        (Outcome::Failed(failure), _) => of_failure(probe, form, failure, known),
+        (Outcome::Value(value), _) if form == Form::KNOWN => match value.is_wholly_known() {
+            true => (!probe.allows(value)).then_some(Flaw::Nonconforming),
+            false => Some(Flaw::UnknownFromKnown),
+        },
+        (Outcome::Value(value), Outcome::Value(truth)) if truth.is_wholly_known() => {
+            of_value(probe, form, value, truth)
+        }
+        (Outcome::Value(_), _) => None,
+    };
+    flaw.filter(|flaw| probe.can_have(flaw))
+}
+
+fn of_failure<S: Subject>(probe: &S, form: Form, failure: &Failure, known: &Outcome) -> Option<Flaw> {
+    let (summary, detail) = match failure {
+        Failure::Runaway => return Some(Flaw::Runaway),
+        Failure::Panic { line, place } => return Some(of_panic(line, place)),
+        Failure::Error { summary, detail } => (summary, detail),
+    };
+    let twin = form.twin();
+    if regex!(r"(?i)\b(is|'s) (always |probably |likely )?a bug\b").is_match(detail) {
+        Some(Flaw::Admitted)
+    } else if twin.has_marks() && secrets(probe).iter().any(|secret| detail.contains(secret)) {
+        // Each function words its own errors, and one rule for all of them would mend it.
+        Some(Flaw::Leak(if summary.contains("function") { "function error".to_owned() } else { gist(summary) }))
+    } else if matches!(known, Outcome::Value(truth) if truth.is_wholly_known()) {
+        // A null converts to all types, so it may have hidden an error that the type of its unknown brings out.
+        let is_null = |term: &Term| matches!(term, Term::Null | Term::NullOf(_));
+        let hides_null = |term: &Term| match term {
+            Term::Disguised(disguise, inner) => *disguise != Disguise::Mark && inner.any(&is_null),
+            _ => false,
+        };
+        let is_excused = twin.has_unknowns() && probe.terms().iter().any(|term| term.any(&hides_null));
+        (!is_excused).then(|| Flaw::FailsOnly(gist(reason(detail))))
+    } else {
+        None
+    }
+}
+
+fn of_panic(line: &str, place: &str) -> Flaw {
+    // `try` evaluates its argument once for the type and again for the value, and panics if the two disagree.
+    if line.contains("does not conform to expected return type") && place.contains("try") {
+        return Flaw::Unsteady;
+    }
+    let is_shared = SHARED_PACKAGES.iter().any(|package| place.starts_with(package));
+    Flaw::Panic { gist: gist(line), place: is_shared.then(|| place.to_owned()) }
+}
+
+fn of_value<S: Subject>(probe: &S, form: Form, value: &Value, truth: &Value) -> Option<Flaw> {
+    match form.twin() {
+        Twin::Unknown | Twin::Both => breach(value, truth).map(Flaw::BrokenPromise),
+        // What has kept its mark was made null before it was read.
+        Twin::Ephemeral => secrets(probe).iter().any(|secret| has_text(value, secret)).then_some(Flaw::LostMark),
+        Twin::Sensitive => (!value.is_wholly_known() || breach(value, truth).is_some()).then_some(Flaw::Differs),
+        // A type under `any` may come out otherwise, and do no harm.
+        Twin::Known => (!value.is_wholly_known() || !can_become(value, truth)).then_some(Flaw::Differs),
+    }
+}
+
+fn has_text(value: &Value, part: &str) -> bool {
+    value.as_str().is_some_and(|text| text.contains(part))
+        || value.entries().is_some_and(|entries| entries.keys().any(|key| key.contains(part)))
+        || value.members().any(|member| has_text(member, part))
+}
+
+/// The words that the probe has under a mark, and nowhere else.
+pub fn secrets<S: Subject>(probe: &S) -> Vec<&'static str> {
+    fn count(term: &Term, word: &str, is_marked: bool, found: &mut [bool; 2]) {
+        let is_marked = is_marked || matches!(term, Term::Disguised(Disguise::Mark, _));
+        match term {
+            Term::Text(text) => found[usize::from(is_marked)] |= text.contains(word),
+            // A key is part of the type, which is never secret.
+            Term::Mapping(_, entries) => found[0] |= entries.iter().any(|(key, _)| key.contains(word)),
+            Term::Disguised(Disguise::Either(other), _) => count(other, word, false, found),
+            _ => {}
+        }
+        for child in term.children() {
+            count(child, word, is_marked, found);
+        }
+    }
+    let is_secret = |word: &&str| {
+        let mut found = [false; 2];
+        for term in probe.terms() {
+            count(term, word, false, &mut found);
+        }
+        found == [false, true]
+    };
+    WORDS.into_iter().filter(is_secret).collect()
+}
+
+/// An error's detail without the words that say where it arose.
+fn reason(detail: &str) -> &str {
+    let place = regex!(
+        r#"^(?:(?:Call to function \S+ failed|Invalid value for \S+ parameter|The given value is not suitable for \S+ declared at \S+|(?:incorrect \w+ |)(?:element|attribute)(?: \S+| type)?|invalid value at \S+): )*"#
+    );
+    &detail[place.find(detail).map_or(0, |place| place.end())..]
+}
+
+/// The first words of a message, without the values, types and numbers in it.
+pub fn gist(message: &str) -> String {
+    let message = normalise::text(message).to_lowercase();
+    let particular = regex!(
+        r#""[^"]*"|cty\.\S+|\S*\d\S*|\b(?:runtime error|string|number|bool|list|set|map|tuple|object|dynamic|of|an?|the)\b"#
+    );
+    let first = message.split(['(', ';', '\n']).next().unwrap_or_default().split(". ").next().unwrap_or_default();
+    let plain = particular.replace_all(first, " ");
+    let words = plain.split(|c: char| !c.is_alphabetic() && c != '\'').filter(|word| !word.is_empty());
+    words.take(GIST_WORDS).collect::<Vec<_>>().join(" ")
+}

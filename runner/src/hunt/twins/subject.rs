@@ -1,0 +1,114 @@
+//! What a probe must tell of itself, and what an engine can make of it.
+
+use regex::regex;
+use tfcorner_judge::noise::normalise;
+use tfcorner_model::diagnostic::Diagnostic;
+use tfcorner_model::tree::Tree;
+use tfcorner_proto::value::Value;
+
+use super::flaw::Flaw;
+use crate::compare::Panic;
+use crate::hunt::values::{Term, Twin};
+
+/// One way to write a probe.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Form {
+    Twin(Twin),
+    /// Known, and put through the same operation once more.
+    Repeated,
+    /// Known, and in a stack.
+    InStack,
+}
+
+impl Form {
+    pub const KNOWN: Self = Self::Twin(Twin::Known);
+
+    pub fn twin(self) -> Twin {
+        if let Self::Twin(twin) = self { twin } else { Twin::Known }
+    }
+}
+
+pub trait Subject: Clone {
+    /// The values that go in.
+    fn terms(&self) -> &[Term];
+
+    /// What is done with them, in a word or two that all spellings of one operation share.
+    fn operation(&self) -> &str;
+
+    /// What shrinking lessens.
+    fn weight(&self) -> usize;
+
+    /// Probes with one change each.
+    fn simpler(&self) -> Vec<Self>;
+
+    /// Whether the oracle of this flaw applies to it.
+    fn can_have(&self, flaw: &Flaw) -> bool;
+
+    /// The forms that it has beside its twins.
+    fn other_forms(&self) -> &'static [Form] {
+        &[]
+    }
+
+    /// Whether a known result is of a kind that the operation may give.
+    fn allows(&self, _result: &Value) -> bool {
+        true
+    }
+
+    /// What tells two causes of one flaw apart, once it is shrunk.
+    fn traits(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
+    /// Text that any configuration which does this has.
+    fn ingredients(&self) -> Vec<String>;
+
+    /// It alone, as a sentence would quote it.
+    fn quoted(&self) -> String;
+
+    /// A configuration of it alone. `blocks` is given an expression for the result, and writes what uses that.
+    fn files(&self, form: Form, blocks: &dyn Fn(&str) -> String) -> Tree;
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Value(Value),
+    Failed(Failure),
+    /// The batch ended before its turn.
+    NotRun,
+}
+
+#[derive(Clone, Debug)]
+pub enum Failure {
+    Error {
+        summary: String,
+        detail: String,
+    },
+    /// A crash, or a panic that the engine recovered from. `place` is the first frame outside the value library.
+    Panic {
+        line: String,
+        place: String,
+    },
+    /// The engine ran out of time or memory.
+    Runaway,
+}
+
+impl Failure {
+    /// An error of `try` stands for that of its one argument.
+    pub fn of(error: &Diagnostic) -> Self {
+        if let Some(panic) = Panic::recovered(&error.detail) {
+            return panic.into();
+        }
+        let inner = regex!(r"(?s)no expression succeeded:\s*- (.*?)(?: \(at [^)\n]*\))?\n(.*?)\n(?:- |\nAt least one)");
+        let (summary, detail) = match inner.captures(&error.detail) {
+            Some(inner) => (inner.extract::<2>().1[0], inner.extract::<2>().1[1]),
+            None => (error.summary.as_str(), error.detail.as_str()),
+        };
+        Self::Error { summary: summary.to_owned(), detail: normalise::unwrapped(detail) }
+    }
+}
+
+impl From<Panic> for Failure {
+    fn from(Panic { line, frame, caller }: Panic) -> Self {
+        Self::Panic { line, place: caller.or(frame).unwrap_or_default() }
+    }
+}
