@@ -26,7 +26,7 @@ impl Draft<'_> {
             let names = releases.iter().map(|release| format!("{} {}", release.product.title(), release.version));
             escaped(&names.collect::<Vec<_>>().join(", "))
         };
-        let mut page = format!("### {}\n\n{}\n\n", escaped(&finding.key()), escaped(&finding.explanation));
+        let mut page = format!("### {}\n\n{}\n\n", escaped(&finding.key()), with_code(&finding.explanation));
         page += &format!("It shows on {}.", list(&self.shown_on));
         if !self.not_shown_on.is_empty() {
             page += &format!(" It did not show on {}.", list(&self.not_shown_on));
@@ -43,4 +43,14 @@ impl Draft<'_> {
         let text = text.unwrap_or_else(|| finding.symptom.clone());
         text.lines().take(MOST_LINES).map(escape_controls).collect::<Vec<_>>().join("\n")
     }
+}
+
+/// One line of text in which what is between backticks stays code.
+fn with_code(text: &str) -> String {
+    let text = escape_controls(text);
+    if !text.matches('`').count().is_multiple_of(2) || text.contains("``") {
+        return escaped(&text);
+    }
+    let piece = |(at, piece): (usize, &str)| if at % 2 == 1 { format!("`{piece}`") } else { escaped(piece) };
+    text.split('`').enumerate().map(piece).collect()
 }

@@ -120,10 +120,6 @@ impl Layout for Screening<'_> {
     fn tolerates(&self, error: &Diagnostic) -> bool {
         error.detail.starts_with("Call to function \"try\" failed")
     }
-
-    fn needs_survey(&self) -> bool {
-        false
-    }
 }
 
 struct Reading<'a> {
@@ -154,9 +150,5 @@ impl Layout for Reading<'_> {
             values.extend_from_slice(output.elements()?.first()?.elements()?);
         }
         (values.len() == slots.len()).then_some(values)
-    }
-
-    fn needs_survey(&self) -> bool {
-        false
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tfcorner_model::config::Config;
+use tfcorner_model::config::{Config, ModuleCall};
 use tfcorner_model::diagnostic::Diagnostic;
 use tfcorner_model::observation::{Observation, Plan};
 use tfcorner_model::scenario::{PlanOptions, Scenario, Step, StepKind};
@@ -14,9 +14,6 @@ use super::subject::{Failure, Outcome};
 use crate::compare::Panic;
 use crate::exit::Fatal;
 use crate::hunt::lab::{Lab, PLAINLY};
-
-/// Enough to find a few crashes among thousands. A batch that needs more is mostly crashes.
-const MOST_LAUNCHES: usize = 48;
 
 /// How the probes of a batch, known by their positions, become a configuration.
 pub trait Layout {
@@ -29,9 +26,6 @@ pub trait Layout {
     fn tolerates(&self, _error: &Diagnostic) -> bool {
         false
     }
-
-    /// Whether the files call modules or are a stack, and so must be surveyed.
-    fn needs_survey(&self) -> bool;
 }
 
 /// The files of a batch, and the probe that each line belongs to.
@@ -84,15 +78,15 @@ impl Sheets {
     }
 }
 
-/// The outcome of each of `count` probes.
+/// The outcome of each of `count` probes. Those that come first are settled first.
 pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>, Fatal> {
     let mut outcomes = vec![Outcome::NotRun; count];
     let mut pending: Vec<Vec<usize>> = vec![(0..count).collect()];
-    for _ in 0..MOST_LAUNCHES {
+    for _ in 0..most_launches(count) {
         pending.retain(|slots| !slots.is_empty());
         let Some(mut slots) = pending.pop() else { break };
         let mut sheets = layout.lay_out(&slots);
-        let seen = plan(lab, std::mem::take(&mut sheets.tree), layout.needs_survey())?;
+        let seen = plan(lab, std::mem::take(&mut sheets.tree))?;
         let blamed: Vec<_> = seen.errors().filter_map(|error| Some((sheets.slot_of(error)?, error))).collect();
         for (slot, error) in blamed.iter().rev() {
             outcomes[*slot] = Outcome::Failed(Failure::of(error));
@@ -120,19 +114,27 @@ pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>,
     Ok(outcomes)
 }
 
-fn plan(lab: &Lab, tree: Tree, needs_survey: bool) -> Result<Observation, Fatal> {
-    let mut seen = if needs_survey {
-        lab.observe("plan \"batch\" {}", tree, PLAINLY)?
-    } else {
-        let step = Step::new("batch", StepKind::Plan(PlanOptions::default()), Arc::new(Config::unsurveyed(tree)));
-        lab.observe_scenario(&Scenario::new("batch", step), PLAINLY)?
-    };
+/// Enough to find the first crash of a small batch, and a few in a large one.
+fn most_launches(count: usize) -> usize {
+    2 * count.max(2).ilog2() as usize + (count / 16).min(32)
+}
+
+/// Reading thousands of lines would cost more than running them, and all that matters of them is known: each directory
+/// with a `main.tf` is a module of its name.
+fn plan(lab: &Lab, tree: Tree) -> Result<Observation, Fatal> {
+    let call = |dir: &str| ModuleCall { key: dir.to_owned(), source: format!("./{dir}"), dir: dir.to_owned() };
+    let modules = tree.files.keys().filter_map(|path| path.strip_suffix("/main.tf")).map(call).collect();
+    let is_stack = tree.files.keys().any(|path| path.ends_with(".tfcomponent.hcl"));
+    let mut config = Config { is_stack, ..Config::unsurveyed(tree) };
+    config.terraform.modules = modules;
+    let step = Step::new("batch", StepKind::Plan(PlanOptions::default()), Arc::new(config));
+    let mut seen = lab.observe_scenario(&Scenario::new("batch", step), PLAINLY)?;
     seen.pop().ok_or_else(|| Fatal::surroundings("the batch was not run"))
 }
 
 fn failure(seen: &Observation) -> Option<Failure> {
     match &seen.crash {
-        Some(crash) => Some(Panic::of(&crash.message).into()),
+        Some(crash) => Some(Failure::of_panic(Panic::of(&crash.message), true)),
         None if seen.died() => Some(Failure::Runaway),
         None => seen.errors().next().map(Failure::of),
     }

@@ -8,6 +8,8 @@ pub enum Flaw {
     Panic {
         gist: String,
         place: Option<String>,
+        /// It ends the launch.
+        is_fatal: bool,
     },
     /// Two evaluations in one launch gave two results.
     Unsteady,

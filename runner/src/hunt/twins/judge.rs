@@ -1,6 +1,6 @@
 //! Evaluates each form of each probe, and shrinks those that look wrong, all at once.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::flaw::Flaw;
 use super::oracles::flaw;
@@ -10,9 +10,11 @@ use crate::exit::Fatal;
 use crate::hunt::lab::Lab;
 use crate::hunt::values::{Term, Twin};
 
-/// How many simpler forms of one suspect are tried in a launch, and how often.
-const CANDIDATES: usize = 24;
-const MOST_PASSES: usize = 14;
+/// A launch costs as much as hundreds of probes. So many simpler forms are tried in one, and at least so many of each
+/// suspect.
+const IN_A_PASS: usize = 240;
+const OF_A_SUSPECT: usize = 32;
+const MOST_PASSES: usize = 24;
 
 /// Gives the outcome of each probe in its form.
 pub type Evaluate<'a, S> = &'a dyn Fn(&[(&S, Form)]) -> Result<Vec<Outcome>, Fatal>;
@@ -49,14 +51,26 @@ pub fn judge<S: Subject>(lab: &Lab, probes: &[S], evaluate: Evaluate<S>) -> Resu
         }
         is_sound.push(flaws.is_empty() && own.iter().all(|outcome| matches!(outcome, Outcome::Value(_))));
     }
-    lightest.retain(|signature, _| lab.is_worth_shrinking(signature));
-    let suspects = lightest.into_values().map(|(probe, form, flaw)| Suspect { probe: probe.clone(), form, flaw });
-    let mut suspects = shrunk(lab, suspects.collect(), evaluate)?;
-    suspects.sort_by_key(|suspect| suspect.probe.weight());
-    for suspect in suspects {
-        suspect.report(lab)?;
+    let mut together = Vec::new();
+    for (signature, (probe, form, flaw)) in lightest {
+        let suspect = Suspect { probe: probe.clone(), form, flaw };
+        if suspect.is_surely_reported(lab) || !lab.is_worth_shrinking(&signature) {
+            continue;
+        }
+        match suspect.flaw {
+            // It would take the launches of the others with it.
+            Flaw::Panic { is_fatal: true, .. } => report(lab, vec![suspect], evaluate)?,
+            _ => together.push(suspect),
+        }
     }
+    report(lab, together, evaluate)?;
     Ok(Judged { count, is_sound })
+}
+
+fn report<S: Subject>(lab: &Lab, suspects: Vec<Suspect<S>>, evaluate: Evaluate<S>) -> Result<(), Fatal> {
+    let mut suspects = shrunk(lab, suspects, evaluate)?;
+    suspects.sort_by_key(|suspect| suspect.probe.weight());
+    suspects.into_iter().try_for_each(|suspect| suspect.report(lab))
 }
 
 /// The known form is the first, and each comes after those that are simpler.
@@ -73,7 +87,7 @@ fn forms<S: Subject>(probe: &S, has_ephemeral: bool) -> Vec<Form> {
     twins.chain(probe.other_forms().iter().copied()).collect()
 }
 
-/// A suspect on its way, with the simpler probes that are still to be tried, the lightest last.
+/// A suspect on its way, with the simpler probes that are still to be tried, the lightest first.
 struct Shrinking<S> {
     suspect: Suspect<S>,
     untried: Vec<S>,
@@ -83,7 +97,7 @@ impl<S: Subject> Shrinking<S> {
     fn new(suspect: Suspect<S>) -> Self {
         let (mut untried, weight) = (suspect.probe.simpler(), suspect.probe.weight());
         untried.retain(|probe| probe.weight() < weight);
-        untried.sort_by_key(|probe| std::cmp::Reverse(probe.weight()));
+        untried.sort_by_key(S::weight);
         if suspect.flaw == Flaw::Runaway {
             // Each try could cost the whole time limit.
             untried.clear();
@@ -96,10 +110,11 @@ impl<S: Subject> Shrinking<S> {
 fn shrunk<S: Subject>(lab: &Lab, suspects: Vec<Suspect<S>>, evaluate: Evaluate<S>) -> Result<Vec<Suspect<S>>, Fatal> {
     let mut all: Vec<_> = suspects.into_iter().map(Shrinking::new).collect();
     for _ in 0..MOST_PASSES {
-        let take = |it: &mut Shrinking<S>| it.untried.split_off(it.untried.len().saturating_sub(CANDIDATES));
+        let open = all.iter().filter(|shrinking| !shrinking.untried.is_empty()).count();
+        let each = OF_A_SUSPECT.max(IN_A_PASS / open.max(1));
+        let take = |it: &mut Shrinking<S>| it.untried.drain(..it.untried.len().min(each)).collect();
         let tried: Vec<Vec<S>> = all.iter_mut().map(take).collect();
-        let forms =
-            |it: &Shrinking<S>| Vec::from_iter(std::collections::BTreeSet::from([Form::KNOWN, it.suspect.form]));
+        let forms = |it: &Shrinking<S>| Vec::from_iter(BTreeSet::from([Form::KNOWN, it.suspect.form]));
         let mut slots = Vec::new();
         for (shrinking, probes) in all.iter().zip(&tried) {
             slots.extend(probes.iter().flat_map(|probe| forms(shrinking).into_iter().map(move |form| (probe, form))));
@@ -114,7 +129,7 @@ fn shrunk<S: Subject>(lab: &Lab, suspects: Vec<Suspect<S>>, evaluate: Evaluate<S
             let own = rest.split_off(..probes.len() * width).expect("there is an outcome for each form");
             let has_flaw =
                 |(probe, own): &(S, &[Outcome])| flaw(probe, *form, &own[width - 1], &own[0]).as_ref() == Some(wanted);
-            if let Some((probe, _)) = probes.into_iter().zip(own.chunks(width)).rfind(has_flaw) {
+            if let Some((probe, _)) = probes.into_iter().zip(own.chunks(width)).find(has_flaw) {
                 *shrinking = Shrinking::new(Suspect { probe, form: *form, flaw: wanted.clone() });
             }
         }

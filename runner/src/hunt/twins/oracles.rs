@@ -34,7 +34,7 @@ pub fn flaw<S: Subject>(probe: &S, form: Form, outcome: &Outcome, known: &Outcom
 fn of_failure<S: Subject>(probe: &S, form: Form, failure: &Failure, known: &Outcome) -> Option<Flaw> {
     let (summary, detail) = match failure {
         Failure::Runaway => return Some(Flaw::Runaway),
-        Failure::Panic { line, place } => return Some(of_panic(line, place)),
+        Failure::Panic { line, place, is_fatal } => return Some(of_panic(line, place, *is_fatal)),
         Failure::Error { summary, detail } => (summary, detail),
     };
     let twin = form.twin();
@@ -57,13 +57,13 @@ fn of_failure<S: Subject>(probe: &S, form: Form, failure: &Failure, known: &Outc
     }
 }
 
-fn of_panic(line: &str, place: &str) -> Flaw {
+fn of_panic(line: &str, place: &str, is_fatal: bool) -> Flaw {
     // `try` evaluates its argument once for the type and again for the value, and panics if the two disagree.
     if line.contains("does not conform to expected return type") && place.contains("try") {
         return Flaw::Unsteady;
     }
     let is_shared = SHARED_PACKAGES.iter().any(|package| place.starts_with(package));
-    Flaw::Panic { gist: gist(line), place: is_shared.then(|| place.to_owned()) }
+    Flaw::Panic { gist: gist(line), place: is_shared.then(|| place.to_owned()), is_fatal }
 }
 
 fn of_value<S: Subject>(probe: &S, form: Form, value: &Value, truth: &Value) -> Option<Flaw> {
@@ -113,6 +113,9 @@ fn reason(detail: &str) -> &str {
     let place = regex!(
         r#"^(?:(?:Call to function \S+ failed|Invalid value for \S+ parameter|The given value is not suitable for \S+ declared at \S+|(?:incorrect \w+ |)(?:element|attribute)(?: \S+| type)?|invalid value at \S+): )*"#
     );
+    if regex!("any single type|must have the same type|types must all match|common base type").is_match(detail) {
+        return "no common type";
+    }
     &detail[place.find(detail).map_or(0, |place| place.end())..]
 }
 
@@ -120,9 +123,9 @@ fn reason(detail: &str) -> &str {
 pub fn gist(message: &str) -> String {
     let message = normalise::text(message).to_lowercase();
     let particular = regex!(
-        r#""[^"]*"|cty\.\S+|\S*\d\S*|\b(?:runtime error|string|number|bool|list|set|map|tuple|object|dynamic|of|an?|the)\b"#
+        r#""[^"]*"|cty\.\S+|\S*\[-?\d\S*|\b\d\S*|\b(?:runtime error|string|number|bool|list|set|map|tuple|object|dynamic|of|an?|the)\b"#
     );
-    let first = message.split(['(', ';', '\n']).next().unwrap_or_default().split(". ").next().unwrap_or_default();
+    let first = message.split([';', '\n', '{']).next().unwrap_or_default().split(". ").next().unwrap_or_default();
     let plain = particular.replace_all(first, " ");
     let words = plain.split(|c: char| !c.is_alphabetic() && c != '\'').filter(|word| !word.is_empty());
     words.take(GIST_WORDS).collect::<Vec<_>>().join(" ")

@@ -17,8 +17,15 @@ use crate::hunt::values::{Disguise, Kind, Term, Twin};
 const USE: &str = "terraform_data.use";
 /// The directory of the known twin.
 const CONTROL: &str = "known";
-const INCONSISTENCIES: [&str; 3] =
-    ["wrong final value type", "does not conform to planning placeholder", "inconsistent values for sensitive"];
+const INCONSISTENCIES: [&str; 7] = [
+    "wrong final value type",
+    "does not conform to planning placeholder",
+    "inconsistent values for sensitive",
+    "but now",
+    "has appeared",
+    "has vanished",
+    "does not correlate",
+];
 
 pub struct Suspect<S> {
     pub probe: S,
@@ -46,6 +53,11 @@ impl<S: Subject> Suspect<S> {
         };
         let (explanation, ingredients) = (self.explanation(), self.ingredients());
         lab.report(&Finding { rule, cause, symptom, explanation, ingredients, steps, tree }).map(drop)
+    }
+
+    /// Whether the hunt has its cause, as far as that is certain before it is shrunk.
+    pub fn is_surely_reported(&self, lab: &Lab) -> bool {
+        matches!(self.flaw, Flaw::Panic { .. } | Flaw::Leak(_)) && lab.has(self.flaw.rule(), &self.cause())
     }
 
     /// Shrinking may have taken all disguises of one kind.
@@ -82,11 +94,13 @@ impl<S: Subject> Suspect<S> {
         let with =
             |what: &str| [operation, what].into_iter().chain(self.circumstances()).collect::<Vec<_>>().join(", ");
         match &self.flaw {
-            Flaw::Panic { gist, place } => format!("{}, {gist}", place.as_deref().unwrap_or(operation)),
+            Flaw::Panic { gist, place, .. } => format!("{}, {gist}", place.as_deref().unwrap_or(operation)),
             Flaw::Leak(summary) if self.form.twin() == Twin::Ephemeral => format!("{summary}, ephemeral"),
             Flaw::Leak(summary) => format!("{summary}, sensitive"),
             Flaw::Unsteady | Flaw::Admitted | Flaw::Runaway | Flaw::LostMark | Flaw::LateMark => operation.to_owned(),
-            Flaw::FailsOnly(gist) => format!("{operation}, {gist}"),
+            Flaw::FailsOnly(gist) => {
+                [operation, gist].into_iter().chain(self.probe.traits()).collect::<Vec<_>>().join(", ")
+            }
             Flaw::BrokenPromise(Breach::Type) => with("type"),
             Flaw::BrokenPromise(Breach::Value) | Flaw::Differs | Flaw::UnknownFromKnown => with("value"),
             Flaw::Nonconforming => with("type"),

@@ -87,6 +87,7 @@ pub enum Failure {
     Panic {
         line: String,
         place: String,
+        is_fatal: bool,
     },
     /// The engine ran out of time or memory.
     Runaway,
@@ -96,7 +97,7 @@ impl Failure {
     /// An error of `try` stands for that of its one argument.
     pub fn of(error: &Diagnostic) -> Self {
         if let Some(panic) = Panic::recovered(&error.detail) {
-            return panic.into();
+            return Self::of_panic(panic, false);
         }
         let inner = regex!(r"(?s)no expression succeeded:\s*- (.*?)(?: \(at [^)\n]*\))?\n(.*?)\n(?:- |\nAt least one)");
         let (summary, detail) = match inner.captures(&error.detail) {
@@ -105,10 +106,8 @@ impl Failure {
         };
         Self::Error { summary: summary.to_owned(), detail: normalise::unwrapped(detail) }
     }
-}
 
-impl From<Panic> for Failure {
-    fn from(Panic { line, frame, caller }: Panic) -> Self {
-        Self::Panic { line, place: caller.or(frame).unwrap_or_default() }
+    pub fn of_panic(Panic { line, frame, caller }: Panic, is_fatal: bool) -> Self {
+        Self::Panic { line, place: caller.or(frame).unwrap_or_default(), is_fatal }
     }
 }

@@ -65,7 +65,10 @@ impl Constraint {
             Self::Tuple(elements) => {
                 Type::tuple(elements[usize::from(rng.one_in(12))..].iter().map(|it| it.given(rng)))
             }
-            Self::Object(attributes) if rng.one_in(4) => Type::map(rng.pick(attributes).constraint.given(rng)),
+            // An unknown map whose elements suit only one of the attributes often crashes an engine, which is slow.
+            Self::Object(attributes) if rng.one_in(if attributes.len() == 1 { 4 } else { 12 }) => {
+                Type::map(rng.pick(attributes).constraint.given(rng))
+            }
             Self::Object(attributes) => {
                 let mut given = Vec::from_iter(rng.one_in(8).then(|| ("z", rng.ty(0))));
                 for Attribute { name, constraint, presence } in attributes {
@@ -169,12 +172,23 @@ impl Attribute {
     }
 
     fn simpler(&self) -> Vec<Self> {
-        let mut presences = vec![Presence::Required, Presence::Optional];
-        if let Presence::Defaulted(default) = &self.presence {
-            presences.extend(default.simpler().into_iter().map(Presence::Defaulted));
+        let mut forms = Vec::new();
+        for constraint in self.constraint.simpler().into_iter().chain([self.constraint.clone()]) {
+            let presences = match &self.presence {
+                // The old default may not suit the new type, and one that does not would cost a launch.
+                Presence::Defaulted(_) => {
+                    (0..3).map(|seed| Presence::Defaulted(constraint.literal(&mut Rng::with_seed(seed)))).collect()
+                }
+                presence => vec![presence.clone()],
+            };
+            forms.extend(presences.into_iter().map(|presence| Self {
+                presence,
+                constraint: constraint.clone(),
+                ..*self
+            }));
         }
-        let constraints = self.constraint.simpler().into_iter().map(|constraint| Self { constraint, ..self.clone() });
-        presences.into_iter().map(|presence| Self { presence, ..self.clone() }).chain(constraints).collect()
+        forms.extend([Presence::Required, Presence::Optional].map(|presence| Self { presence, ..self.clone() }));
+        forms
     }
 }
 

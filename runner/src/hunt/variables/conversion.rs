@@ -2,7 +2,7 @@
 
 use tfcorner_hcl::write::block;
 use tfcorner_model::tree::{File, Tree};
-use tfcorner_proto::value::Value;
+use tfcorner_proto::value::{Type, Value};
 
 use super::constraint::{Constraint, Presence};
 use crate::hunt::twins::{Flaw, Form, Subject, is_of};
@@ -28,6 +28,11 @@ pub struct Conversion {
 }
 
 impl Conversion {
+    /// Then what is wrong is the value itself.
+    fn takes_all(&self) -> bool {
+        matches!(self.constraint, Constraint::Leaf(Type::Dynamic))
+    }
+
     pub fn variable(&self, name: &str, twin: Twin) -> String {
         let keys = [("type", self.constraint.to_string())].into_iter();
         let ephemeral = (twin == Twin::Ephemeral).then(|| ("ephemeral", "true".to_owned()));
@@ -41,11 +46,11 @@ impl Subject for Conversion {
     }
 
     fn operation(&self) -> &str {
-        "variable"
+        if self.takes_all() { "value" } else { "variable" }
     }
 
     fn weight(&self) -> usize {
-        self.constraint.weight() + self.given.weight()
+        self.given.weight() + if self.takes_all() { 0 } else { self.constraint.weight() }
     }
 
     fn simpler(&self) -> Vec<Self> {
@@ -56,6 +61,7 @@ impl Subject for Conversion {
         };
         let mut simpler: Vec<_> = self.given.simpler().iter().map(|given| with(&self.constraint, given)).collect();
         simpler.extend(self.constraint.simpler().iter().map(|constraint| with(constraint, &self.given)));
+        simpler.push(with(&Constraint::Leaf(Type::Dynamic), &self.given));
         // A layer can go only from both at once.
         for constraint in self.constraint.children() {
             for part in self.given.bare().children() {
@@ -82,6 +88,9 @@ impl Subject for Conversion {
     }
 
     fn traits(&self) -> Vec<&'static str> {
+        if self.takes_all() {
+            return Vec::new();
+        }
         let presence = match () {
             () if self.constraint.has(|it| matches!(it, Presence::Defaulted(_))) => Some("default"),
             () => self.constraint.has(|it| matches!(it, Presence::Optional)).then_some("optional"),

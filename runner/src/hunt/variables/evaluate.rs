@@ -93,10 +93,6 @@ impl Layout for Modules<'_> {
         }
         (values.len() == slots.len()).then_some(values)
     }
-
-    fn needs_survey(&self) -> bool {
-        true
-    }
 }
 
 struct Component<'a> {
@@ -120,9 +116,5 @@ impl Layout for Component<'_> {
     fn values(&self, slots: &[usize], plan: &Plan) -> Option<Vec<Value>> {
         let values = plan.resources.get("component.m.terraform_data.all")?.after.value.attr("input")?.elements()?;
         (values.len() == slots.len()).then(|| values.to_vec())
-    }
-
-    fn needs_survey(&self) -> bool {
-        true
     }
 }
