@@ -60,6 +60,9 @@ pub struct Args {
     /// Write the findings as JSON
     #[arg(long, value_name = "FILE", help_heading = "Reports")]
     json: Option<PathBuf>,
+    /// Write the findings as one self-contained HTML page
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    html: Option<PathBuf>,
 }
 
 fn families() -> PossibleValuesParser {
@@ -72,7 +75,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     let launcher = &Launcher { options: args.launching.options(), context: context.clone() };
     let read = &|draft| ChosenScenario::of(draft).map(|chosen| chosen.scenario);
     let collection = Collection::new(Setup { out: args.out.clone(), engines, launcher, known, read })?;
-    args.json.iter().try_for_each(|path| Destination(path).check())?;
+    Destination::check_all(args.json.iter().chain(&args.html))?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     notice(&format!("hunting with --seed {seed}"));
     let progress = Progress::new(args.verbose);
@@ -108,7 +111,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     print(&format!("\n{}\n", progress.totals()))?;
     let broken =
         tallies.iter().find(|tally| tally.given_up.is_some() || (tally.probes == 0 && tally.failed_rounds > 0));
-    match broken {
+    let outcome = match broken {
         _ if is_interrupted => Ok(Exit::Interrupted),
         _ if confirmed.iter().any(|finding| !finding.is_known) => Ok(Exit::Failed),
         Some(Tally { family, engine, .. }) => {
@@ -116,7 +119,14 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
         }
         None if probes == 0 => Err(Fatal::nothing_ran("no probe was judged; give more time, or a newer engine")),
         None => Ok(Exit::Success),
+    };
+    if let Some(path) = &args.html {
+        let exit = outcome.clone().unwrap_or_else(|error| error.exit);
+        let summary = [format!("With --seed {seed}: {}.", progress.totals())];
+        let summary = summary.into_iter().chain(outcome.as_ref().err().map(Fatal::to_string)).collect();
+        Destination(path).write(&findings::page("hunt", exit, summary, &confirmed, &args.launching.flags()))?;
     }
+    outcome
 }
 
 /// The counts so far: on a terminal as they change, and elsewhere with each finding.

@@ -12,6 +12,7 @@ use tfcorner_model::results::{FORMAT_VERSION, Verdict};
 use tfcorner_model::scenario::{FILE_NAME, Place, Scenario};
 use tfcorner_model::tree::{self, File, Tree};
 
+use super::evidence::Evidence;
 use super::finding::Finding;
 use super::known::{CAUSES_FILE, Causes, Known};
 use super::launcher::Launcher;
@@ -48,10 +49,11 @@ pub struct Confirmed {
     /// The engines that have it, and those on which it did not show.
     pub shown_on: Vec<String>,
     pub not_shown_on: Vec<String>,
+    pub evidence: Evidence,
 }
 
 pub enum Outcome {
-    Confirmed(Confirmed),
+    Confirmed(Box<Confirmed>),
     /// One with its cause is there already.
     Repeated,
     /// It did not show again, for this reason.
@@ -92,7 +94,7 @@ impl<'a> Collection<'a> {
         let outcome = self.confirm(finding);
         let mut state = self.state.lock();
         match &outcome {
-            Ok(Outcome::Confirmed(confirmed)) => state.confirmed.push(confirmed.clone()),
+            Ok(Outcome::Confirmed(confirmed)) => state.confirmed.push(Confirmed::clone(confirmed)),
             _ => drop(state.keys.remove(&finding.key())),
         }
         outcome
@@ -116,7 +118,7 @@ impl<'a> Collection<'a> {
         let run = |engine| Ok::<_, Fatal>((engine, launcher.run(&scenario, engine, Goal::Verdict)?));
         let runs = engines.iter().map(run).collect::<Result<Vec<_>, _>>()?;
         let (shown, not_shown): (Vec<_>, Vec<_>) = runs.iter().partition(|(_, run)| run.verdict == Verdict::KnownBug);
-        let Some((_, first)) = shown.first() else { return Ok(Outcome::Unconfirmed(why_not(&runs))) };
+        let Some((engine, first)) = shown.first() else { return Ok(Outcome::Unconfirmed(why_not(&runs))) };
         let names = |runs: &[&(&Engine, Execution)]| runs.iter().map(|(engine, _)| name_of(engine)).collect();
         let mut confirmed = Confirmed {
             rule: finding.rule,
@@ -127,10 +129,11 @@ impl<'a> Collection<'a> {
             is_known: false,
             shown_on: names(&shown),
             not_shown_on: names(&not_shown),
+            evidence: Evidence::of(finding, &scenario, engine, first),
         };
         let showing = shown.iter().map(|(engine, _)| known.showing(finding, &scenario, engine, launcher));
         if let Some(known) = showing.collect::<Result<Option<Vec<_>>, _>>()? {
-            return Ok(Outcome::Confirmed(Confirmed { scenario: known[0].into(), is_known: true, ..confirmed }));
+            return Ok(Outcome::Confirmed(Confirmed { scenario: known[0].into(), is_known: true, ..confirmed }.into()));
         }
         let mut files = finding.tree.clone();
         let causes = Causes { format_version: FORMAT_VERSION, causes: vec![finding.key()] };
@@ -145,7 +148,7 @@ impl<'a> Collection<'a> {
         files.files.extend(plain(&scenario).files.into_iter().map(|(path, file)| (tree::join("plain", &path), file)));
         confirmed.scenario = out.join(self.unused(&scenario.name));
         OutputDir::empty(&confirmed.scenario)?.put(files)?;
-        Ok(Outcome::Confirmed(confirmed))
+        Ok(Outcome::Confirmed(confirmed.into()))
     }
 
     fn unused(&self, name: &str) -> String {

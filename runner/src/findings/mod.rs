@@ -2,10 +2,12 @@
 //! directory of its own as a scenario with its `known_bug`.
 
 mod collection;
+mod evidence;
 mod finding;
 mod json;
 mod known;
 mod launcher;
+mod page;
 mod report_draft;
 mod symptom;
 
@@ -14,4 +16,5 @@ pub use finding::{Finding, known_bug_step};
 pub use json::json;
 pub use known::Known;
 pub use launcher::Launcher;
+pub use page::page;
 pub use symptom::Symptom;

@@ -32,17 +32,18 @@ impl Draft<'_> {
             page += &format!(" It did not show on {}.", list(&self.not_shown_on));
         }
         let redactor = Redactor::new(scenario, &self.run.secrets);
-        page += &format!("\n\n#### What happens\n\n{}\n", fenced("text", &redactor.text(&self.output(finding))));
+        page += &format!("\n\n#### What happens\n\n{}\n", fenced("text", &redactor.text(&output(self.run, finding))));
         page + &comment::reproduction(scenario, &redactor)
     }
+}
 
-    fn output(&self, finding: &Finding) -> String {
-        let Some((_, seen)) = self.run.observations.last() else { return finding.symptom.clone() };
-        let errors = seen.errors().map(|error| format!("Error: {}\n\n{}", error.summary, error.detail));
-        let text = seen.crash.iter().map(|crash| crash.message.clone()).chain(errors).next();
-        let text = text.unwrap_or_else(|| finding.symptom.clone());
-        text.lines().take(MOST_LINES).map(escape_controls).collect::<Vec<_>>().join("\n")
-    }
+/// The top of the crash or the first error with which `run` ended; if there is neither, the symptom.
+pub fn output(run: &Execution, finding: &Finding) -> String {
+    let Some((_, seen)) = run.observations.last() else { return finding.symptom.clone() };
+    let errors = seen.errors().map(|error| format!("Error: {}\n\n{}", error.summary, error.detail));
+    let text = seen.crash.iter().map(|crash| crash.message.clone()).chain(errors).next();
+    let text = text.unwrap_or_else(|| finding.symptom.clone());
+    text.lines().take(MOST_LINES).map(escape_controls).collect::<Vec<_>>().join("\n")
 }
 
 /// One line of text in which what is between backticks stays code.

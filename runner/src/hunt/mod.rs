@@ -4,6 +4,7 @@
 //! A [`family::Family`] makes and judges a round of probes from a seed, and shrinks what looks wrong. `schedule` gives
 //! the families their turns, and `findings` confirms and writes what they report.
 
+mod arguments;
 mod expressions;
 mod families;
 mod family;

@@ -7,7 +7,7 @@ use tfcorner_model::tree::{File, Tree};
 use super::grammars;
 use super::operations::{Operation, Spelling as How};
 use crate::hunt::twins::{Flaw, Form, Subject};
-use crate::hunt::values::{Spelling, Term, Twin, preamble, variants};
+use crate::hunt::values::{Spelling, Term, Twin, filled, preamble, variants};
 
 pub const BUILT_IN_PROVIDER: &str = r#"terraform {
   required_providers {
@@ -25,6 +25,8 @@ pub struct Call {
     pub arguments: Vec<Term>,
     /// What it may be shrunk to.
     pub plain: Arc<[Arc<Operation>]>,
+    /// Whether to ask when its result turns sensitive.
+    pub is_strict: bool,
 }
 
 impl Call {
@@ -32,15 +34,7 @@ impl Call {
         let arguments: Vec<_> = self.arguments.iter().map(argument).collect();
         match &self.operation.spelling {
             How::Function(name) => format!("{name}({})", arguments.join(", ")),
-            How::Template(template) => {
-                let mut pieces = template.split('@');
-                let first = pieces.next().unwrap_or_default().to_owned();
-                pieces.fold(first, |text, piece| {
-                    let (number, rest) = piece.split_at(1);
-                    let number: usize = number.parse().expect("a digit follows each `@` of a template");
-                    text + &arguments[number - 1] + rest
-                })
-            }
+            How::Template(template) => filled(template, &arguments),
         }
     }
 }
@@ -69,12 +63,17 @@ impl Subject for Call {
         simpler
     }
 
-    fn can_have(&self, flaw: &Flaw) -> bool {
+    fn can_have(&self, _: Form, flaw: &Flaw) -> bool {
         let is_about_marks = matches!(
             flaw,
             Flaw::Differs | Flaw::LostMark | Flaw::LateMark | Flaw::BrokenPromise(_) | Flaw::FailsOnly(_)
         );
         !(is_about_marks && ABOUT_MARKS.contains(&self.operation()))
+    }
+
+    fn other_forms(&self) -> &'static [Form] {
+        let has = |test: fn(&Term) -> bool| self.arguments.iter().any(test);
+        if self.is_strict && has(Term::has_marks) && has(Term::has_unknowns) { &[Form::MarkTiming] } else { &[] }
     }
 
     fn ingredients(&self) -> Vec<String> {

@@ -14,12 +14,13 @@ use super::grammars;
 use super::operations::BUILT_IN_ENGINES;
 use crate::exit::Fatal;
 use crate::hunt::lab::Lab;
-use crate::hunt::twins::{self, Form, Layout, Outcome, Page, Sheets};
+use crate::hunt::twins::{self, Form, Layout, Outcome, Page, Sheets, has_mark};
 use crate::hunt::values::{Spelling, Term, Twin};
 
 /// An engine parses a file again for each diagnostic in it, and spends a while on each file and each output.
-const SCREENED_IN_A_FILE: usize = 16;
-const READ_IN_AN_OUTPUT: usize = 64;
+const IN_A_FILE_IF_MANY_FAIL: usize = 12;
+const IN_A_FILE: usize = 40;
+const READ_IN_AN_OUTPUT: usize = 200;
 /// Before these, `try` does not evaluate what refers to an unknown.
 const SHARING_ENGINES: &str = "terraform >= 1.7 || tofu >= 1.7";
 
@@ -29,7 +30,7 @@ pub struct Evaluator<'a> {
     shared: HashSet<&'a Term>,
 }
 
-/// Expressions, and the arguments that they refer to as `local.shared[N]`.
+/// Expressions, and the arguments that they refer to as `s[N]` in a loop over `local.shared`, which has one element.
 struct Written {
     expressions: Vec<String>,
     preamble: Page,
@@ -42,11 +43,12 @@ impl<'a> Evaluator<'a> {
 
     /// The failures alone; a null stands for each value.
     pub fn screen(&self, slots: &[(&Call, Form)]) -> Result<Vec<Outcome>, Fatal> {
-        twins::run(self.lab, slots.len(), &Screening { evaluator: self, slots })
+        twins::run(self.lab, slots.len(), &Screening { evaluator: self, slots, in_a_file: IN_A_FILE_IF_MANY_FAIL })
     }
 
     pub fn evaluate(&self, slots: &[(&Call, Form)]) -> Result<Vec<Outcome>, Fatal> {
-        let mut outcomes = self.screen(slots)?;
+        let screening = Screening { evaluator: self, slots, in_a_file: IN_A_FILE };
+        let mut outcomes = twins::run(self.lab, slots.len(), &screening)?;
         let passed = slots.iter().zip(&mut outcomes).filter(|(_, outcome)| matches!(outcome, Outcome::Value(_)));
         let (slots, places): (Vec<_>, Vec<_>) = passed.map(|(slot, place)| (*slot, place)).unzip();
         let values = twins::run(self.lab, slots.len(), &Reading { evaluator: self, slots: &slots })?;
@@ -64,18 +66,24 @@ impl<'a> Evaluator<'a> {
                 texts.push(term.spelt(twin, Spelling::INLINE));
                 texts.len() - 1
             });
-            format!("local.shared[{number}]")
+            format!("s[{number}]")
         };
         let expression = |slot: &usize| {
-            let (call, twin) = (all[*slot].0, all[*slot].1.twin());
-            let text = call.spelt(|term| argument(term, twin));
-            if twin == Twin::Ephemeral { format!("ephemeralasnull({text})") } else { text }
+            let (call, form) = all[*slot];
+            let mut spelt = |twin| call.spelt(|term| argument(term, twin));
+            match form {
+                Form::MarkTiming => {
+                    format!("[{}, {}]", has_mark(&spelt(Twin::Both)), has_mark(&spelt(Twin::Sensitive)))
+                }
+                Form::Twin(Twin::Ephemeral) => format!("ephemeralasnull({})", spelt(Twin::Ephemeral)),
+                _ => spelt(form.twin()),
+            }
         };
         let expressions = slots.iter().map(expression).collect();
         let mut preamble = Page::default();
         // Validation does not know a variable, so it skips all that is in a loop over one.
         preamble.write("variable \"once\" { default = [0] }\nlocals {\nshared = [for _ in var.once : [");
-        preamble.write(&texts.join(",\n")).write("]][0]\n}");
+        preamble.write(&texts.join(",\n")).write("]]\n}");
         if self.lab.fits(Twin::EPHEMERAL_ENGINES) {
             preamble.write(Twin::EPHEMERAL_VARIABLE);
         }
@@ -95,15 +103,16 @@ fn sheets(preamble: Page) -> Sheets {
 struct Screening<'a> {
     evaluator: &'a Evaluator<'a>,
     slots: &'a [(&'a Call, Form)],
+    in_a_file: usize,
 }
 
 impl Layout for Screening<'_> {
     fn lay_out(&self, slots: &[usize]) -> Sheets {
         let Written { expressions, preamble } = self.evaluator.write(self.slots, slots);
         let (mut sheets, lines) = (sheets(preamble), Vec::from_iter(slots.iter().zip(expressions)));
-        for (number, lines) in lines.chunks(SCREENED_IN_A_FILE).enumerate() {
+        for (number, lines) in lines.chunks(self.in_a_file).enumerate() {
             let mut page = Page::default();
-            page.write(&format!("locals {{\ns{number} = [for _ in var.once : ["));
+            page.write(&format!("locals {{\ns{number} = [for s in local.shared : ["));
             for (slot, expression) in lines {
                 page.write_for(**slot, &format!("try({expression}),"));
             }
@@ -133,7 +142,7 @@ impl Layout for Reading<'_> {
         let (mut sheets, lines) = (sheets(preamble), Vec::from_iter(slots.iter().zip(expressions)));
         for (number, lines) in lines.chunks(READ_IN_AN_OUTPUT).enumerate() {
             let mut page = Page::default();
-            page.write(&format!("output \"r{number}\" {{\nsensitive = true\nvalue = [for _ in var.once : ["));
+            page.write(&format!("output \"r{number}\" {{\nsensitive = true\nvalue = [for s in local.shared : ["));
             for (slot, expression) in lines {
                 page.write_for(**slot, &format!("{expression},"));
             }

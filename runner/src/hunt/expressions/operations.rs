@@ -15,6 +15,9 @@ use crate::hunt::lab::{Lab, PLAINLY};
 /// forms of their own below.
 const LEFT_OUT: [&str; 8] = ["bcrypt", "plantimestamp", "timestamp", "uuid", "can", "convert", "templatestring", "try"];
 
+/// Writing a collection down converts its elements, so a conversion is no other operation than that.
+const VALUE: &str = "value";
+
 #[derive(Debug)]
 pub struct Operation {
     /// Those that share their code share a name.
@@ -93,10 +96,10 @@ const TEMPLATES: [(&str, &str, &str); 49] = [
     ("for", "\"%{ for v in @1 }${v},%{ endfor }\"", "a"),
     ("try", "try((@1)[@2], @3)", "aaa"),
     ("try", "can((@1)[@2])", "aa"),
-    ("expansion", "concat((@1)...)", "a"),
-    ("expansion", "merge((@1)...)", "a"),
-    ("expansion", "max((@1)...)", "a"),
-    ("expansion", "format(\"%v-%v\", (@1)...)", "a"),
+    ("concat", "concat((@1)...)", "a"),
+    ("merge", "merge((@1)...)", "a"),
+    ("max", "max((@1)...)", "a"),
+    ("format", "format(\"%v-%v\", (@1)...)", "a"),
 ];
 
 /// Each with the function that the engine must list for it.
@@ -143,7 +146,7 @@ struct Listed {
 impl Operations {
     pub fn of(lab: &Lab) -> Result<Self, Fatal> {
         let listed = listing(lab)?;
-        let mut all = vec![Operation { rank: 0, ..template(&("value", "@1", "a")) }];
+        let mut all = vec![Operation { rank: 0, ..template(&(VALUE, "@1", "a")) }];
         all.extend(TEMPLATES.iter().map(template));
         all.extend(WITH_FUNCTION.iter().filter(|(name, ..)| listed.contains_key(*name)).map(template));
         if lab.fits(BUILT_IN_ENGINES) {
@@ -189,9 +192,10 @@ fn function(name: &str, signature: &Signature) -> Operation {
     };
     let shared = match name {
         "setunion" | "setintersection" | "setsubtract" => "set operation",
-        "tolist" | "toset" | "tomap" | "tostring" | "tonumber" | "tobool" => "conversion",
+        "tolist" | "toset" | "tomap" | "tostring" | "tonumber" | "tobool" => VALUE,
         "ceil" | "floor" => "rounding",
         "format" | "formatlist" => "format",
+        "cidrhost" | "cidrsubnet" | "cidrsubnets" => "cidr",
         _ if name.starts_with("file") && name != "fileset" && name != "fileexists" => "file",
         _ => name,
     };

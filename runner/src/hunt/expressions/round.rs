@@ -31,13 +31,16 @@ struct Expressions {
     recipes: Vec<Vec<Recipe>>,
     /// Positions, each as often as it is to be drawn.
     turns: Vec<usize>,
+    is_strict: bool,
 }
 
 /// The engine's list says `any` for most parameters, so it is asked which types each function accepts.
 pub fn start(lab: &Lab) -> Result<Box<dyn Family>, Fatal> {
     let operations = Operations::of(lab)?;
+    let is_strict = lab.is_strict && lab.fits("terraform >= 1.8 || tofu >= 1.7");
     let (rng, stock) = (&mut Rng::with_seed(0), &mut Stock::default());
-    let mut family = Expressions { recipes: vec![Vec::new(); operations.all.len()], turns: Vec::new(), operations };
+    let mut family =
+        Expressions { recipes: vec![Vec::new(); operations.all.len()], turns: Vec::new(), operations, is_strict };
     let (mut trials, mut calls) = (Vec::new(), Vec::new());
     for (at, operation) in family.operations.all.iter().enumerate() {
         let parameters = || operation.parameters.iter().chain(&operation.variadic);
@@ -86,7 +89,12 @@ fn known(calls: &[Call]) -> Vec<(&Call, Form)> {
 
 impl Expressions {
     fn call(&self, operation: &Arc<Operation>, arguments: Vec<Term>) -> Call {
-        Call { operation: Arc::clone(operation), arguments, plain: Arc::clone(&self.operations.plain) }
+        Call {
+            operation: Arc::clone(operation),
+            arguments,
+            plain: Arc::clone(&self.operations.plain),
+            is_strict: self.is_strict,
+        }
     }
 
     /// At least one argument is in disguise.

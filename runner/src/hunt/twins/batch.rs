@@ -17,6 +17,11 @@ use crate::hunt::lab::{Lab, PLAINLY};
 
 /// How the probes of a batch, known by their positions, become a configuration.
 pub trait Layout {
+    /// Whether the plan is applied too.
+    fn is_applied(&self) -> bool {
+        false
+    }
+
     fn lay_out(&self, slots: &[usize]) -> Sheets;
 
     /// The value of each of `slots`, if the plan has them all.
@@ -86,14 +91,18 @@ pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>,
         pending.retain(|slots| !slots.is_empty());
         let Some(mut slots) = pending.pop() else { break };
         let mut sheets = layout.lay_out(&slots);
-        let seen = plan(lab, std::mem::take(&mut sheets.tree))?;
+        let tree = std::mem::take(&mut sheets.tree);
+        let seen = if layout.is_applied() { lab.observe("apply \"batch\" {}", tree, PLAINLY) } else { plan(lab, tree) };
+        let seen = seen?.pop().ok_or_else(|| Fatal::surroundings("the batch was not run"))?;
         let blamed: Vec<_> = seen.errors().filter_map(|error| Some((sheets.slot_of(error)?, error))).collect();
         for (slot, error) in blamed.iter().rev() {
             outcomes[*slot] = Outcome::Failed(Failure::of(error));
         }
         slots.retain(|slot| matches!(outcomes[*slot], Outcome::NotRun));
         let is_tolerated = blamed.len() == seen.errors().count() && seen.errors().all(|error| layout.tolerates(error));
-        if let Some(plan) = &seen.plan {
+        if let Some(plan) = &seen.plan
+            && !seen.failed()
+        {
             let unread = || Fatal::surroundings("the plan does not have the values of the probes");
             for (slot, value) in slots.iter().zip(layout.values(&slots, plan).ok_or_else(unread)?) {
                 outcomes[*slot] = Outcome::Value(value);
@@ -121,15 +130,14 @@ fn most_launches(count: usize) -> usize {
 
 /// Reading thousands of lines would cost more than running them, and all that matters of them is known: each directory
 /// with a `main.tf` is a module of its name.
-fn plan(lab: &Lab, tree: Tree) -> Result<Observation, Fatal> {
+fn plan(lab: &Lab, tree: Tree) -> Result<Vec<Observation>, Fatal> {
     let call = |dir: &str| ModuleCall { key: dir.to_owned(), source: format!("./{dir}"), dir: dir.to_owned() };
     let modules = tree.files.keys().filter_map(|path| path.strip_suffix("/main.tf")).map(call).collect();
     let is_stack = tree.files.keys().any(|path| path.ends_with(".tfcomponent.hcl"));
     let mut config = Config { is_stack, ..Config::unsurveyed(tree) };
     config.terraform.modules = modules;
     let step = Step::new("batch", StepKind::Plan(PlanOptions::default()), Arc::new(config));
-    let mut seen = lab.observe_scenario(&Scenario::new("batch", step), PLAINLY)?;
-    seen.pop().ok_or_else(|| Fatal::surroundings("the batch was not run"))
+    lab.observe_scenario(&Scenario::new("batch", step), PLAINLY)
 }
 
 fn failure(seen: &Observation) -> Option<Failure> {

@@ -15,4 +15,4 @@ pub use batch::{Layout, Page, Sheets, run};
 pub use flaw::Flaw;
 pub use judge::judge;
 pub use promise::is_of;
-pub use subject::{Failure, Form, Outcome, Subject};
+pub use subject::{Failure, Form, Outcome, Subject, has_mark};

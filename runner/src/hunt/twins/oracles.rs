@@ -28,11 +28,12 @@ pub fn flaw<S: Subject>(probe: &S, form: Form, outcome: &Outcome, known: &Outcom
         }
         (Outcome::Value(_), _) => None,
     };
-    flaw.filter(|flaw| probe.can_have(flaw))
+    flaw.filter(|flaw| probe.can_have(form, flaw))
 }
 
 fn of_failure<S: Subject>(probe: &S, form: Form, failure: &Failure, known: &Outcome) -> Option<Flaw> {
     let (summary, detail) = match failure {
+        Failure::Unsteady => return Some(Flaw::Unsteady),
         Failure::Runaway => return Some(Flaw::Runaway),
         Failure::Panic { line, place, is_fatal } => return Some(of_panic(line, place, *is_fatal)),
         Failure::Error { summary, detail } => (summary, detail),
@@ -58,16 +59,15 @@ fn of_failure<S: Subject>(probe: &S, form: Form, failure: &Failure, known: &Outc
 }
 
 fn of_panic(line: &str, place: &str, is_fatal: bool) -> Flaw {
-    // `try` evaluates its argument once for the type and again for the value, and panics if the two disagree.
-    if line.contains("does not conform to expected return type") && place.contains("try") {
-        return Flaw::Unsteady;
-    }
     let is_shared = SHARED_PACKAGES.iter().any(|package| place.starts_with(package));
     Flaw::Panic { gist: gist(line), place: is_shared.then(|| place.to_owned()), is_fatal }
 }
 
 fn of_value<S: Subject>(probe: &S, form: Form, value: &Value, truth: &Value) -> Option<Flaw> {
     match form.twin() {
+        _ if form == Form::MarkTiming => {
+            (*value == Value::Tuple(vec![false.into(), true.into()])).then_some(Flaw::LateMark)
+        }
         Twin::Unknown | Twin::Both => breach(value, truth).map(Flaw::BrokenPromise),
         // What has kept its mark was made null before it was read.
         Twin::Ephemeral => secrets(probe).iter().any(|secret| has_text(value, secret)).then_some(Flaw::LostMark),

@@ -1,6 +1,6 @@
 //! Turns a probe that was shrunk into a finding: its cause, and a scenario in which a maintainer sees the harm.
 
-use tfcorner_hcl::write::block;
+use tfcorner_hcl::write::{block, quoted};
 use tfcorner_model::observation::Observation;
 use tfcorner_model::tree::{self, Tree};
 use tfcorner_proto::value::Value;
@@ -8,7 +8,7 @@ use tfcorner_proto::value::Value;
 use super::flaw::Flaw;
 use super::oracles::secrets;
 use super::promise::Breach;
-use super::subject::{Form, Subject};
+use super::subject::{Form, Subject, has_mark};
 use crate::exit::Fatal;
 use crate::findings::{Finding, Symptom, known_bug_step};
 use crate::hunt::lab::{Lab, PLAINLY};
@@ -26,6 +26,9 @@ const INCONSISTENCIES: [&str; 7] = [
     "has vanished",
     "does not correlate",
 ];
+
+/// An engine does not hold every refinement against the final value, so one may have to be made a known value first.
+const USAGES: [&str; 4] = ["@", "length(@)", "[for it in @ : length(it)]", "(@) == null"];
 
 pub struct Suspect<S> {
     pub probe: S,
@@ -85,6 +88,7 @@ impl<S: Subject> Suspect<S> {
             (twin.has_marks(), if twin == Twin::Ephemeral { "ephemeral" } else { "sensitive" }),
             (self.form == Form::Repeated, "repeated"),
             (self.form == Form::InStack, "in a stack"),
+            (self.form == Form::Deprecated, "deprecated"),
         ];
         all.into_iter().filter(|(holds, _)| *holds).map(|(_, word)| word).chain(self.probe.traits()).collect()
     }
@@ -97,7 +101,8 @@ impl<S: Subject> Suspect<S> {
             Flaw::Panic { gist, place, .. } => format!("{}, {gist}", place.as_deref().unwrap_or(operation)),
             Flaw::Leak(summary) if self.form.twin() == Twin::Ephemeral => format!("{summary}, ephemeral"),
             Flaw::Leak(summary) => format!("{summary}, sensitive"),
-            Flaw::Unsteady | Flaw::Admitted | Flaw::Runaway | Flaw::LostMark | Flaw::LateMark => operation.to_owned(),
+            Flaw::Unsteady | Flaw::Runaway | Flaw::LostMark | Flaw::LateMark => operation.to_owned(),
+            Flaw::Admitted => [operation].into_iter().chain(self.circumstances()).collect::<Vec<_>>().join(", "),
             Flaw::FailsOnly(gist) => {
                 [operation, gist].into_iter().chain(self.probe.traits()).collect::<Vec<_>>().join(", ")
             }
@@ -123,11 +128,12 @@ impl<S: Subject> Suspect<S> {
         let way = match self.form {
             Form::Repeated => " when its result is converted again",
             Form::InStack => " as the input of a component, unlike as that of a module",
+            Form::Deprecated => " when a part of it comes from a deprecated output",
             _ if disguise == Twin::Both => " when parts of it are unknown and sensitive",
             _ if disguise == Twin::Unknown => " when a part of it is unknown",
             _ if disguise == Twin::Sensitive => " when a part of it is sensitive",
             _ if disguise == Twin::Ephemeral => " when a part of it is ephemeral",
-            Form::Twin(_) => "",
+            Form::Twin(_) | Form::MarkTiming => "",
         };
         match self.flaw {
             Flaw::Panic { .. } => format!("{it} makes the engine panic{way}. It should give a value or a plain error."),
@@ -153,8 +159,10 @@ impl<S: Subject> Suspect<S> {
             Flaw::FailsOnly(_) => Ok(self
                 .failing(lab, &|it| self.output(it), &[])?
                 .map(|shown| self.with_control(shown, &|it| self.output(it), ""))),
-            Flaw::BrokenPromise(_) | Flaw::UnknownFromKnown => self.failing_apply(lab),
-            Flaw::Differs | Flaw::Nonconforming | Flaw::LostMark | Flaw::LateMark => self.planned(lab),
+            Flaw::BrokenPromise(_) | Flaw::UnknownFromKnown => self.failing_apply(lab, &USAGES),
+            Flaw::LateMark => self.failing_apply(lab, &[&has_mark("@")]),
+            Flaw::LostMark if S::IS_APPLIED => Ok(Some(self.stored())),
+            Flaw::Differs | Flaw::Nonconforming | Flaw::LostMark => self.planned(lab),
         }
     }
 
@@ -176,24 +184,34 @@ impl<S: Subject> Suspect<S> {
         if self.form.twin() == Twin::Ephemeral { format!("ephemeralasnull({result})") } else { result.to_owned() }
     }
 
-    /// A plan that fails.
+    /// A state that holds what must never be stored.
+    fn stored(&self) -> Shown {
+        let secrets = Vec::from_iter(secrets(&self.probe).into_iter().map(|it| format!("containing({})", quoted(it))));
+        let checks = block("stored", [("state", format!("any_of({})", secrets.join(", ")))]);
+        Shown {
+            symptom: "the state holds an ephemeral value".to_owned(),
+            steps: known_bug_step("apply \"bug\"", &["settles = false"], &checks),
+            tree: self.probe.files(self.form, &str::to_owned),
+        }
+    }
+
+    /// A step that fails.
     fn failing(&self, lab: &Lab, blocks: &dyn Fn(&str) -> String, phrases: &[&str]) -> Result<Option<Shown>, Fatal> {
-        let tree = self.probe.files(self.form, blocks);
-        let Some(symptom) = Symptom::of(&observe(lab, "plan", &tree)?, phrases) else { return Ok(None) };
+        let (tree, kind) = (self.probe.files(self.form, blocks), if S::IS_APPLIED { "apply" } else { "plan" });
+        let Some(symptom) = Symptom::of(&observe(lab, kind, &tree)?, phrases) else { return Ok(None) };
         let is_alike = match self.flaw {
             Flaw::Panic { .. } | Flaw::Unsteady => symptom.panic.is_some(),
             Flaw::Admitted | Flaw::Leak(_) => phrases.iter().any(|phrase| symptom.checks.contains(phrase)),
             _ => symptom.panic.is_none(),
         };
         let keys: &[_] = if let Flaw::FailsOnly(_) = self.flaw { &["config = \".\""] } else { &[] };
-        let steps = known_bug_step("plan \"bug\"", keys, &symptom.checks);
+        let steps = known_bug_step(&format!("{kind} \"bug\""), keys, &symptom.checks);
         Ok(is_alike.then_some(Shown { symptom: symptom.line, steps, tree }))
     }
 
-    /// An apply that finds its plan false. An engine does not hold every refinement against the final value, so one
-    /// may have to be turned into a known value first.
-    fn failing_apply(&self, lab: &Lab) -> Result<Option<Shown>, Fatal> {
-        for usage in ["@", "length(@)", "[for it in @ : length(it)]", "(@) == null"] {
+    /// An apply that finds its plan false, with the first of `usages` for which it does.
+    fn failing_apply(&self, lab: &Lab, usages: &[&str]) -> Result<Option<Shown>, Fatal> {
+        for usage in usages {
             let tree = self.probe.files(self.form, &|it| self.resource(&usage.replace('@', it)));
             let seen = observe(lab, "apply", &tree)?;
             let is_blamed = |summary: &str| summary.starts_with("Provider ") || summary.contains("unknown value");

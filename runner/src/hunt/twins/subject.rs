@@ -18,17 +18,33 @@ pub enum Form {
     Repeated,
     /// Known, and in a stack.
     InStack,
+    /// Known, with the mark of a deprecated output.
+    Deprecated,
+    /// Whether its result is sensitive, while parts are unknown and when they are known: a pair of bools.
+    MarkTiming,
 }
 
 impl Form {
     pub const KNOWN: Self = Self::Twin(Twin::Known);
 
     pub fn twin(self) -> Twin {
-        if let Self::Twin(twin) = self { twin } else { Twin::Known }
+        match self {
+            Self::Twin(twin) => twin,
+            Self::MarkTiming => Twin::Both,
+            Self::Repeated | Self::InStack | Self::Deprecated => Twin::Known,
+        }
     }
 }
 
+/// An expression for whether any part of a value is sensitive. A comparison takes on all marks of its operands.
+pub fn has_mark(value: &str) -> String {
+    format!("issensitive([{value}, 0] == [])")
+}
+
 pub trait Subject: Clone {
+    /// Whether it is blocks that are applied, and not a result that is read from a plan.
+    const IS_APPLIED: bool = false;
+
     /// The values that go in.
     fn terms(&self) -> &[Term];
 
@@ -41,8 +57,8 @@ pub trait Subject: Clone {
     /// Probes with one change each.
     fn simpler(&self) -> Vec<Self>;
 
-    /// Whether the oracle of this flaw applies to it.
-    fn can_have(&self, flaw: &Flaw) -> bool;
+    /// Whether the oracle of this flaw applies to it in this form.
+    fn can_have(&self, form: Form, flaw: &Flaw) -> bool;
 
     /// The forms that it has beside its twins.
     fn other_forms(&self) -> &'static [Form] {
@@ -89,6 +105,8 @@ pub enum Failure {
         place: String,
         is_fatal: bool,
     },
+    /// `try` evaluates its argument once for the type and again for the value, and panics if the two disagree.
+    Unsteady,
     /// The engine ran out of time or memory.
     Runaway,
 }
@@ -97,7 +115,9 @@ impl Failure {
     /// An error of `try` stands for that of its one argument.
     pub fn of(error: &Diagnostic) -> Self {
         if let Some(panic) = Panic::recovered(&error.detail) {
-            return Self::of_panic(panic, false);
+            let is_of_try = error.detail.starts_with("Call to function \"try\" failed: panic");
+            let is_unsteady = is_of_try && panic.line.contains("does not conform to expected return type");
+            return if is_unsteady { Self::Unsteady } else { Self::of_panic(panic, false) };
         }
         let inner = regex!(r"(?s)no expression succeeded:\s*- (.*?)(?: \(at [^)\n]*\))?\n(.*?)\n(?:- |\nAt least one)");
         let (summary, detail) = match inner.captures(&error.detail) {

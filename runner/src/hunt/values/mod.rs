@@ -6,4 +6,4 @@ mod term;
 
 pub use draw::{Draw, WORDS};
 pub use shrink::variants;
-pub use term::{Disguise, Kind, SEED, Spelling, Term, Twin, preamble};
+pub use term::{Disguise, Kind, SEED, Spelling, Term, Twin, filled, preamble};

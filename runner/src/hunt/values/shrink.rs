@@ -72,7 +72,8 @@ impl Term {
         forms
     }
 
-    fn is_collection(&self) -> bool {
+    /// Whether its elements are converted to one type.
+    pub fn is_collection(&self) -> bool {
         matches!(self, Self::Sequence(Kind::List | Kind::Set, _) | Self::Mapping(Kind::Map, _))
     }
 

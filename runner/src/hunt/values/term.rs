@@ -98,13 +98,18 @@ impl Twin {
 pub struct Spelling {
     pub zero: &'static str,
     pub yes: &'static str,
+    /// A `0` whose mark the ephemeral twin takes on.
+    marked_zero: &'static str,
 }
 
 impl Spelling {
     /// It needs [`SEED`], and is known after the first apply.
-    pub const SEEDED: Self = Self { zero: "local.unknown_zero", yes: "local.unknown_true" };
+    pub const SEEDED: Self =
+        Self { zero: "local.unknown_zero", yes: "local.unknown_true", marked_zero: "var.ephemeral_zero" };
+    /// The same, but the ephemeral twin takes its mark from a deprecated output of the module `old`.
+    pub const DEPRECATED: Self = Self { marked_zero: "module.old.zero", ..Self::SEEDED };
     /// It needs nothing, and is unknown in every plan.
-    pub const INLINE: Self = Self { zero: "length(uuid()) - 36", yes: "uuid() != \"\"" };
+    pub const INLINE: Self = Self { zero: "length(uuid()) - 36", yes: "uuid() != \"\"", ..Self::SEEDED };
 }
 
 /// The blocks that `text` needs if it was spelt with [`Spelling::SEEDED`], each with an empty line after it.
@@ -113,6 +118,17 @@ pub fn preamble(text: &str) -> String {
     let seed: String = SEED.split_inclusive('\n').filter(is_needed).collect();
     let all = [("local.unknown_", seed.as_str()), ("var.ephemeral_zero", Twin::EPHEMERAL_VARIABLE)];
     all.into_iter().filter(|(name, _)| text.contains(name)).map(|(_, blocks)| format!("{blocks}\n")).collect()
+}
+
+/// `template` with the arguments in place of `@1`, `@2` and so on.
+pub fn filled(template: &str, arguments: &[String]) -> String {
+    let mut pieces = template.split('@');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| {
+        let (number, rest) = piece.split_at(1);
+        let number: usize = number.parse().expect("a digit follows each `@` of a template");
+        text + &arguments[number - 1] + rest
+    })
 }
 
 impl Term {
@@ -223,7 +239,9 @@ impl Term {
                     let condition = if twin.has_unknowns() { spelling.yes } else { "true" };
                     wrapped(inner, &format!("({condition} ? "), &format!(" : {})", known(other)), out);
                 }
-                (Disguise::Mark, _) if twin == Twin::Ephemeral => wrapped(inner, "[", "][var.ephemeral_zero]", out),
+                (Disguise::Mark, _) if twin == Twin::Ephemeral => {
+                    wrapped(inner, "[", &format!("][{}]", spelling.marked_zero), out)
+                }
                 (Disguise::Mark, _) if twin.has_marks() => wrapped(inner, "sensitive(", ")", out),
                 (Disguise::Mark, _) => inner.spell(twin, spelling, out),
                 _ if !twin.has_unknowns() => inner.spell(twin, spelling, out),

@@ -75,7 +75,7 @@ impl Subject for Conversion {
         simpler
     }
 
-    fn can_have(&self, _: &Flaw) -> bool {
+    fn can_have(&self, _: Form, _: &Flaw) -> bool {
         true
     }
 
@@ -126,7 +126,9 @@ impl Subject for Conversion {
                 ("first/main.tf", format!("{variable}\noutput \"v\" {{\n  value = var.v\n}}\n")),
                 ("main.tf", format!("{}\n{}", call("first", &given), call("m", "module.first.v"))),
             ]),
-            Form::Twin(_) => files.push(("main.tf", preamble(&given) + &call("m", &given))),
+            Form::Twin(_) | Form::Deprecated | Form::MarkTiming => {
+                files.push(("main.tf", preamble(&given) + &call("m", &given)))
+            }
         }
         files.into_iter().map(|(path, text)| (path.to_owned(), File::new(text))).collect()
     }
