@@ -94,17 +94,19 @@ test-install-packages:
 			--config "patch.crates-io.tfcorner-$(part).path='$$(echo "$$dir"/tfcorner-$(part)-*)'") \
 		&& $(run_installed)
 
-# Needs `chromium` on PATH, or another Chromium in CHROMIUM.
-test-browser:
-	$(CARGO) test --locked --workspace --test cli browser:: -- --ignored
+# Checks the pages' scripts, and tries the pages. Needs `npm`, and `chromium` on PATH or another Chromium in CHROMIUM.
+test-browser: runner
+	cd runner/tests/browser && npm ci --no-audit --no-fund && npm run lint \
+		&& TFCORNER="$(abspath $(call directory,$(RUN_PROFILE)))/tfcorner" npm test
 
 lint:
 	$(CARGO) fmt --all --check
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 
-# Needs `actionlint` on PATH, which also runs `shellcheck` if that is there.
+# Needs `actionlint` and `shellcheck` on PATH.
 lint-workflows:
 	actionlint
+	shellcheck .github/actions/run/install.sh
 
 bench:
 	$(CARGO) bench --locked -p tfcorner --bench speed -- $(ARGS)
@@ -127,5 +129,5 @@ rust-version:
 
 # Changes whenever the binaries would. The composite action keys its cache by it.
 source-digest:
-	@find Cargo.toml Cargo.lock proto provider runner scenarios -type f -exec shasum -a 256 {} + \
+	@find Cargo.toml Cargo.lock proto provider runner scenarios -name node_modules -prune -o -type f -exec shasum -a 256 {} + \
 		| LC_ALL=C sort | shasum -a 256 | cut -d ' ' -f 1

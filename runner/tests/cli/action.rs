@@ -29,7 +29,8 @@ fn released(project: &Project, script: &str) -> Mirror {
     for name in names {
         project.write_program(&format!("dist/{name}"), &format!("#!/bin/sh\n{script}\n"));
     }
-    let archive = Command::new("tar").arg("-czf-").args(names).current_dir(project.path("dist")).output().unwrap().stdout;
+    let archive =
+        Command::new("tar").arg("-czf-").args(names).current_dir(project.path("dist")).output().unwrap().stdout;
     let site = Mirror::start();
     site.serve(&format!("{RELEASE}/source-digest.txt"), "abc\n");
     site.serve(&format!("{ARCHIVE}.sha256"), format!("{}  archive\n", hex::encode(Sha256::digest(&archive))));

@@ -56,7 +56,8 @@ fn the_cases_that_failed_are_run_again_until_each_has_passed() {
 
 #[test]
 fn a_case_does_not_pass_for_lack_of_the_option_that_made_it_fail() {
-    let warns = "check \"c\" {\nassert {\ncondition = var.a\nerror_message = \"No.\"\n}\n}\nvariable \"a\" { default = false }";
+    let warns =
+        "check \"c\" {\nassert {\ncondition = var.a\nerror_message = \"No.\"\n}\n}\nvariable \"a\" { default = false }";
     let project = Project::new(&[("main.tf", warns), ("scenario.hcl", "plan \"p\" {}")]);
     let (engine, run) = (path_of(TERRAFORM), |args: &[&str]| project.finish(&mut command(&project, args)));
     run(&["case", "-e", &engine, "--strict-warnings"]).exits(1);
@@ -83,7 +84,8 @@ fn a_watch_runs_once_for_each_change_and_outlives_a_scenario_that_cannot_be_read
     let mut watch = command(&project, &["case/one", "--watch", "-e", &engine, "--html", "case/one/report.html"]);
     let mut watch = Watching(watch.stdout(printed.try_clone().unwrap()).stderr(printed).spawn().unwrap());
     let round = |number: usize, says: &str| {
-        let rounds = || Vec::from_iter(project.read("case/one/printed").split("Waiting for a change").map(str::to_owned));
+        let rounds =
+            || Vec::from_iter(project.read("case/one/printed").split("Waiting for a change").map(str::to_owned));
         until("the round ends", || rounds().len() > number + 1);
         assert!(rounds()[number].contains(says), "{:#?}", rounds());
     };

@@ -1,6 +1,7 @@
 //! The built programs, driven as users drive them, on real engines.
 
-mod browser;
+mod action;
+mod again;
 mod checks;
 mod commands;
 mod confinement;
@@ -13,6 +14,7 @@ mod layers;
 mod losses;
 mod manual;
 mod mirror;
+mod newer;
 mod parsers;
 mod plugin;
 mod porting;

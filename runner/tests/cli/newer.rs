@@ -50,7 +50,8 @@ impl Recorded {
         let project = &self.project;
         project.write("case/scenario.hcl", format!("plan \"p\" {{\nexpect {{\n{checks}\n}}\n}}"));
         project.write("launches", "");
-        let prelude = r#"echo "$1" >> "$HERE/launches"; for word; do case $word in -out=*) out=${word#-out=};; esac; done"#;
+        let prelude =
+            r#"echo "$1" >> "$HERE/launches"; for word; do case $word in -out=*) out=${word#-out=};; esac; done"#;
         run_wrapped(project, self.release, &format!("HERE={:?}\n{prelude}\n{script}", project.path("")), &[])
     }
 

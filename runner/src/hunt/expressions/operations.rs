@@ -102,15 +102,15 @@ const TEMPLATES: [(&str, &str, &str); 49] = [
     ("format", "format(\"%v-%v\", (@1)...)", "a"),
 ];
 
-/// Each with the function that the engine must list for it.
+/// For the engines that list the function in it.
 const WITH_FUNCTION: [(&str, &str, &str); 7] = [
     ("templatestring", "[for t in [@1] : templatestring(t, @2)][0]", "ta"),
-    ("convert", "convert(@1, list(any))", "a"),
-    ("convert", "convert(@1, set(any))", "a"),
-    ("convert", "convert(@1, map(any))", "a"),
-    ("convert", "convert(@1, map(list(any)))", "a"),
-    ("convert", "convert(@1, list(object({ a = any, b = optional(any) })))", "a"),
-    ("convert", "convert(@1, tuple([any, set(string)]))", "a"),
+    (VALUE, "convert(@1, list(any))", "a"),
+    (VALUE, "convert(@1, set(any))", "a"),
+    (VALUE, "convert(@1, map(any))", "a"),
+    (VALUE, "convert(@1, map(list(any)))", "a"),
+    (VALUE, "convert(@1, list(object({ a = any, b = optional(any) })))", "a"),
+    (VALUE, "convert(@1, tuple([any, set(string)]))", "a"),
 ];
 
 /// The functions of the built-in provider, which the engine does not list.
@@ -148,7 +148,8 @@ impl Operations {
         let listed = listing(lab)?;
         let mut all = vec![Operation { rank: 0, ..template(&(VALUE, "@1", "a")) }];
         all.extend(TEMPLATES.iter().map(template));
-        all.extend(WITH_FUNCTION.iter().filter(|(name, ..)| listed.contains_key(*name)).map(template));
+        let is_listed = |text: &str| LEFT_OUT.iter().any(|name| listed.contains_key(*name) && text.contains(name));
+        all.extend(WITH_FUNCTION.iter().filter(|(_, text, _)| is_listed(text)).map(template));
         if lab.fits(BUILT_IN_ENGINES) {
             all.extend(BUILT_IN.iter().map(template));
         }

@@ -59,8 +59,15 @@ fn of_failure<S: Subject>(probe: &S, form: Form, failure: &Failure, known: &Outc
 }
 
 fn of_panic(line: &str, place: &str, is_fatal: bool) -> Flaw {
-    let is_shared = SHARED_PACKAGES.iter().any(|package| place.starts_with(package));
-    Flaw::Panic { gist: gist(line), place: is_shared.then(|| place.to_owned()), is_fatal }
+    let (gist, place) = if line.contains("NaN") {
+        // The value library has no such number, and no operation asks first.
+        ("not a number".to_owned(), Some("arithmetic".to_owned()))
+    } else if regex!("Repeat|makeslice").is_match(line) {
+        ("length out of range".to_owned(), None)
+    } else {
+        (gist(line), SHARED_PACKAGES.iter().any(|package| place.starts_with(package)).then(|| place.to_owned()))
+    };
+    Flaw::Panic { gist, place, is_fatal }
 }
 
 fn of_value<S: Subject>(probe: &S, form: Form, value: &Value, truth: &Value) -> Option<Flaw> {
