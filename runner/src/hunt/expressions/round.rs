@@ -16,9 +16,9 @@ use crate::hunt::lab::Lab;
 use crate::hunt::twins::{Failure, Form, Outcome, judge};
 use crate::hunt::values::{Draw, Term};
 
-const CALLS_IN_A_ROUND: usize = 5000;
-/// For each operation that takes any type, to learn which it wants.
-const TRIALS: usize = 32;
+const CALLS_IN_A_ROUND: usize = 7000;
+/// For each parameter that takes any type, to learn which it wants.
+const TRIALS: usize = 20;
 /// An error costs the engine five times as much as a value, so of the calls that fail, one in so many gets its twins.
 const FAILURES_FOR_ONE: usize = 6;
 
@@ -43,11 +43,9 @@ pub fn start(lab: &Lab) -> Result<Box<dyn Family>, Fatal> {
         Expressions { recipes: vec![Vec::new(); operations.all.len()], turns: Vec::new(), operations, is_strict };
     let (mut trials, mut calls) = (Vec::new(), Vec::new());
     for (at, operation) in family.operations.all.iter().enumerate() {
-        let parameters = || operation.parameters.iter().chain(&operation.variadic);
-        let is_open = parameters().any(|it| matches!(it, Parameter::Of(ty) if ty.has_dynamic()));
-        let is_simple = parameters().count() < 2 && parameters().all(|it| matches!(it, Parameter::Of(Type::String)));
-        family.turns.extend(vec![at; if is_open { 6 } else { 1 + 2 * usize::from(!is_simple) }]);
-        for _ in 0..if is_open { TRIALS } else { 0 } {
+        let spellings = family.operations.all.iter().filter(|other| other.name == operation.name).count();
+        family.turns.extend(vec![at; turns(operation).div_ceil(spellings.isqrt())]);
+        for _ in 0..TRIALS * open_parameters(operation).min(2) {
             let recipe = recipe(rng, operation);
             calls.push(family.call(operation, arguments(rng, stock, operation, &recipe).map(|it| it.plain).collect()));
             trials.push((at, recipe));
@@ -55,13 +53,30 @@ pub fn start(lab: &Lab) -> Result<Box<dyn Family>, Fatal> {
     }
     let outcomes = Evaluator::new(lab, []).screen(&known(&calls))?;
     for ((at, recipe), _) in trials.into_iter().zip(outcomes).filter(|(_, it)| matches!(it, Outcome::Value(_))) {
-        family.recipes[at].push(recipe);
+        // Short ones succeed more easily, and would crowd the others out.
+        family.recipes[at].extend(vec![recipe.clone(); recipe.len().min(2).pow(2)]);
     }
     Ok(Box::new(family))
 }
 
+/// How many of its parameters take many types. A variadic one counts twice.
+fn open_parameters(operation: &Operation) -> usize {
+    let parameters = operation.parameters.iter().chain(&operation.variadic).chain(&operation.variadic);
+    parameters.filter(|it| matches!(it, Parameter::Of(ty) if ty.has_dynamic() || ty.element().is_some())).count()
+}
+
+/// The more calls of it there are, the more often it is drawn.
+fn turns(operation: &Operation) -> usize {
+    match (open_parameters(operation), &operation.parameters[..]) {
+        (0, [Parameter::Of(Type::String)]) => 1,
+        (0, _) => 3,
+        (1, _) => 10,
+        _ => 30,
+    }
+}
+
 fn recipe(rng: &mut Rng, operation: &Operation) -> Recipe {
-    let more = if operation.variadic.is_some() { rng.pick(&[0, 1, 1, 1, 2, 2, 2, 3]) } else { 0 };
+    let more = if operation.variadic.is_some() { rng.pick(&[0, 1, 1, 2, 2, 2, 2, 2, 2, 3]) } else { 0 };
     (0..operation.parameters.len() + more).map(|at| Choice::draw(rng, at == 0)).collect()
 }
 

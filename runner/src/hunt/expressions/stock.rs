@@ -10,7 +10,8 @@ use super::operations::Parameter;
 use crate::hunt::values::{Draw, Kind, Term};
 
 const KINDS: [Kind; 5] = [Kind::List, Kind::Set, Kind::Tuple, Kind::Map, Kind::Object];
-const TYPES_OF_A_KIND: usize = 6;
+const TYPES_OF_A_KIND: usize = 9;
+const NEAR_A_TYPE: usize = 2;
 const VALUES_OF_A_TYPE: usize = 5;
 const PRIMITIVES: usize = 40;
 const INFINITIES: [&str; 2] = ["(1 / 0)", "(-1 / 0)"];
@@ -48,7 +49,7 @@ pub struct Entry {
 #[derive(Default)]
 pub struct Stock {
     types: BTreeMap<Kind, Vec<Type>>,
-    near: BTreeMap<Type, Type>,
+    near: BTreeMap<Type, [Type; NEAR_A_TYPE]>,
     entries: BTreeMap<Type, Vec<Entry>>,
     texts: BTreeMap<&'static str, Entry>,
 }
@@ -78,6 +79,10 @@ impl Stock {
                 self.of_kind(rng, kind)
             }
             // The engine converts an argument to the type of its parameter.
+            (Parameter::Of(Type::List(_) | Type::Set(_)), _) if rng.bool() => {
+                let (kind, element) = (rng.pick(&[Type::list, Type::set]), rng.ty(0));
+                kind(element)
+            }
             (Parameter::Of(ty), _) if rng.one_in(if ty.element().is_some() { 2 } else { 12 }) => self.near(rng, ty),
             (Parameter::Of(ty), _) => ty.clone(),
         };
@@ -102,7 +107,7 @@ impl Stock {
     }
 
     fn of_kind(&mut self, rng: &mut Rng, kind: Kind) -> Type {
-        let draw = |at: usize| rng.ty_of(kind, 1 + at / 2);
+        let draw = |at: usize| rng.ty_of(kind, 1 + at / 4);
         let types = self.types.entry(kind).or_insert_with(|| (0..TYPES_OF_A_KIND).map(draw).collect());
         rng.pick(types)
     }
@@ -110,7 +115,10 @@ impl Stock {
     fn near(&mut self, rng: &mut Rng, ty: &Type) -> Type {
         match ty {
             Type::Bool | Type::Number | Type::String => rng.ty(0),
-            _ => self.near.entry(ty.clone()).or_insert_with(|| rng.near(ty)).clone(),
+            _ => {
+                let near = self.near.entry(ty.clone()).or_insert_with(|| std::array::from_fn(|_| rng.near(ty)));
+                rng.pick(near)
+            }
         }
     }
 
@@ -118,9 +126,12 @@ impl Stock {
         let most = if matches!(ty, Type::Number | Type::String | Type::Bool) { PRIMITIVES } else { VALUES_OF_A_TYPE };
         let entries = self.entries.entry(ty.clone()).or_default();
         if rng.usize(..most) >= entries.len() {
-            let is_infinite = *ty == Type::Number && rng.one_in(16);
-            let plain = if is_infinite { Term::Number(rng.pick(&INFINITIES)) } else { rng.term(ty) };
-            entries.push(Entry { disguised: rng.disguise(plain.clone(), ty), plain });
+            let plain = match ty {
+                Type::Number if rng.one_in(16) => Term::Number(rng.pick(&INFINITIES)),
+                _ if rng.one_in(20) => Term::NullOf(Box::new(Term::sample(ty))),
+                _ => rng.term(ty),
+            };
+            entries.push(Entry { disguised: rng.disguise_lightly(plain.clone(), ty), plain });
         }
         rng.pick(entries)
     }

@@ -1,5 +1,6 @@
 //! Evaluates each form of each probe, and shrinks those that look wrong, all at once.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::flaw::Flaw;
@@ -35,26 +36,25 @@ pub fn judge<S: Subject>(lab: &Lab, probes: &[S], evaluate: Evaluate<S>) -> Resu
     let outcomes = evaluate(&slots)?;
     let count = outcomes.iter().filter(|outcome| !matches!(outcome, Outcome::NotRun)).count();
     let (mut rest, mut is_sound) = (&outcomes[..], Vec::new());
-    let mut lightest: BTreeMap<String, (&S, Form, Flaw)> = BTreeMap::new();
+    let mut lightest: BTreeMap<String, Suspect<S>> = BTreeMap::new();
     for (probe, forms) in probes.iter().zip(&all) {
         let own = rest.split_off(..forms.len()).expect("there is an outcome for each form");
         let mut flaws: Vec<Flaw> = Vec::new();
         for (form, outcome) in forms.iter().zip(own) {
             // What a simpler form has too is that form's.
             let Some(flaw) = flaw(probe, *form, outcome, &own[0]).filter(|it| !flaws.contains(it)) else { continue };
-            let operation = if let Flaw::Leak(_) = flaw { "" } else { probe.operation() };
-            let best = lightest.entry(format!("{operation} {form:?} {flaw:?}")).or_insert((probe, *form, flaw.clone()));
-            if probe.weight() < best.0.weight() {
-                best.0 = probe;
+            let suspect = Suspect { probe: probe.clone(), form: *form, flaw: flaw.clone() };
+            match lightest.entry(suspect.signature()) {
+                Entry::Occupied(best) if best.get().probe.weight() <= probe.weight() => {}
+                entry => drop(entry.insert_entry(suspect)),
             }
             flaws.push(flaw);
         }
         is_sound.push(flaws.is_empty() && own.iter().all(|outcome| matches!(outcome, Outcome::Value(_))));
     }
     let mut together = Vec::new();
-    for (signature, (probe, form, flaw)) in lightest {
-        let suspect = Suspect { probe: probe.clone(), form, flaw };
-        if suspect.is_surely_reported(lab) || !lab.is_worth_shrinking(&signature) {
+    for (signature, suspect) in lightest {
+        if suspect.looks_reported(lab) || !lab.is_worth_shrinking(&signature) {
             continue;
         }
         match suspect.flaw {

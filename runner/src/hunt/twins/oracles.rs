@@ -46,12 +46,7 @@ fn of_failure<S: Subject>(probe: &S, form: Form, failure: &Failure, known: &Outc
         Some(Flaw::Leak(if summary.contains("function") { "function error".to_owned() } else { gist(summary) }))
     } else if matches!(known, Outcome::Value(truth) if truth.is_wholly_known()) {
         // A null converts to all types, so it may have hidden an error that the type of its unknown brings out.
-        let is_null = |term: &Term| matches!(term, Term::Null | Term::NullOf(_));
-        let hides_null = |term: &Term| match term {
-            Term::Disguised(disguise, inner) => *disguise != Disguise::Mark && inner.any(&is_null),
-            _ => false,
-        };
-        let is_excused = twin.has_unknowns() && probe.terms().iter().any(|term| term.any(&hides_null));
+        let is_excused = twin.has_unknowns() && probe.terms().iter().any(|term| term.any(&Term::hides_null));
         (!is_excused).then(|| Flaw::FailsOnly(gist(reason(detail))))
     } else {
         None
@@ -132,7 +127,7 @@ pub fn gist(message: &str) -> String {
     let particular = regex!(
         r#""[^"]*"|cty\.\S+|\S*\[-?\d\S*|\b\d\S*|\b(?:runtime error|string|number|bool|list|set|map|tuple|object|dynamic|of|an?|the)\b"#
     );
-    let first = message.split([';', '\n', '{']).next().unwrap_or_default().split(". ").next().unwrap_or_default();
+    let first = message.split([';', '\n', '{', '(']).next().unwrap_or_default().split(". ").next().unwrap_or_default();
     let plain = particular.replace_all(first, " ");
     let words = plain.split(|c: char| !c.is_alphabetic() && c != '\'').filter(|word| !word.is_empty());
     words.take(GIST_WORDS).collect::<Vec<_>>().join(" ")

@@ -51,16 +51,21 @@ impl<S: Subject> Suspect<S> {
             return Ok(());
         }
         let Some(Shown { symptom, steps, tree }) = self.shown(lab)? else {
-            lab.drop_suspect(&format!("{rule}: {cause}"), &format!("{} does no harm alone", self.probe.quoted()));
+            lab.drop_suspect(&self.signature(), &format!("{} does no harm alone", self.probe.quoted()));
             return Ok(());
         };
         let (explanation, ingredients) = (self.explanation(), self.ingredients());
         lab.report(&Finding { rule, cause, symptom, explanation, ingredients, steps, tree }).map(drop)
     }
 
-    /// Whether the hunt has its cause, as far as that is certain before it is shrunk.
-    pub fn is_surely_reported(&self, lab: &Lab) -> bool {
-        matches!(self.flaw, Flaw::Panic { .. } | Flaw::Leak(_)) && lab.has(self.flaw.rule(), &self.cause())
+    /// Equal for two that may well shrink to one cause.
+    pub fn signature(&self) -> String {
+        format!("{}: {}", self.flaw.rule(), self.cause())
+    }
+
+    /// Whether the hunt has the cause that it would have if shrinking took nothing from it.
+    pub fn looks_reported(&self, lab: &Lab) -> bool {
+        lab.has(self.flaw.rule(), &self.cause())
     }
 
     /// Shrinking may have taken all disguises of one kind.
@@ -78,6 +83,8 @@ impl<S: Subject> Suspect<S> {
             "partly unknown set"
         } else if has(&|term| matches!(term, Term::Disguised(Disguise::Untyped, _))) {
             "unknown of no type"
+        } else if has(&Term::hides_null) {
+            "unknown that is null"
         } else if has(&|term| matches!(term, Term::Disguised(Disguise::Either(_) | Disguise::Prefix(_), _))) {
             "refined unknown"
         } else {

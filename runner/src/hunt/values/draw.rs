@@ -61,8 +61,12 @@ pub trait Draw {
     fn near(&mut self, ty: &Type) -> Type;
     /// A value of exactly this type, some of it null or empty. For `any` it draws a type.
     fn term(&mut self, ty: &Type) -> Term;
-    /// `term`, of type `ty`, with at least one part unknown and one marked. No mark lies inside an unknown.
+    /// `term`, of type `ty`, with at least one part unknown.
+    fn partly_unknown(&mut self, term: Term, ty: &Type) -> Term;
+    /// The same, and with one part marked. No mark lies inside an unknown.
     fn disguise(&mut self, term: Term, ty: &Type) -> Term;
+    /// The same, with a mark one time in three: marks more than double the twins, and show fewer bugs.
+    fn disguise_lightly(&mut self, term: Term, ty: &Type) -> Term;
 }
 
 impl Draw for Rng {
@@ -88,7 +92,11 @@ impl Draw for Rng {
             Kind::List => Type::list(self.ty(depth)),
             Kind::Set => Type::set(self.ty(depth)),
             Kind::Map => Type::map(self.ty(depth)),
-            Kind::Tuple if self.bool() => Type::tuple(vec![self.ty(depth); count]),
+            Kind::Tuple if self.one_in(3) => Type::tuple(vec![self.ty(depth); count]),
+            Kind::Tuple if self.bool() => {
+                let first = self.ty(depth);
+                Type::tuple([self.near(&first), first])
+            }
             Kind::Tuple => Type::tuple((0..count).map(|_| self.ty(depth))),
             Kind::Object => Type::object(KEYS[..count].iter().map(|key| (*key, self.ty(depth)))),
         }
@@ -146,6 +154,10 @@ impl Draw for Rng {
                 let ty = self.ty(1);
                 self.term(&ty)
             }
+            // These have elements of no type.
+            Type::List(_) if count == 0 && self.one_in(4) => Term::Sequence(Kind::List, Vec::new()),
+            Type::Set(_) if count == 0 && self.one_in(4) => Term::Sequence(Kind::Set, Vec::new()),
+            Type::Map(_) if count == 0 && self.one_in(4) => Term::Mapping(Kind::Map, Vec::new()),
             Type::List(_) | Type::Set(_) | Type::Map(_) if count == 0 => Term::EmptyOf(Box::new(Term::sample(ty))),
             Type::List(element) | Type::Set(element) => {
                 let (kind, element) =
@@ -170,7 +182,17 @@ impl Draw for Rng {
         }
     }
 
-    fn disguise(&mut self, mut term: Term, ty: &Type) -> Term {
+    fn disguise(&mut self, term: Term, ty: &Type) -> Term {
+        let mut term = self.partly_unknown(term, ty);
+        somewhere(self, &mut term, ty, &|_, _, _| Some(Disguise::Mark));
+        term
+    }
+
+    fn disguise_lightly(&mut self, term: Term, ty: &Type) -> Term {
+        if self.one_in(3) { self.disguise(term, ty) } else { self.partly_unknown(term, ty) }
+    }
+
+    fn partly_unknown(&mut self, mut term: Term, ty: &Type) -> Term {
         for _ in 0..self.pick(&[1, 1, 1, 2]) {
             somewhere(self, &mut term, ty, &|rng, term, ty| match (rng.u8(..8), term) {
                 (_, Term::Disguised(..)) => None,
@@ -180,7 +202,6 @@ impl Draw for Rng {
                 _ => Some(Disguise::Unknown),
             });
         }
-        somewhere(self, &mut term, ty, &|_, _, _| Some(Disguise::Mark));
         term
     }
 }

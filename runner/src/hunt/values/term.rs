@@ -180,6 +180,12 @@ impl Term {
         self.any(&|term| matches!(term, Self::Disguised(Disguise::Mark, _)))
     }
 
+    /// Whether it is an unknown that has a null in it when it is known.
+    pub fn hides_null(&self) -> bool {
+        let is_null = |term: &Self| matches!(term, Self::Null | Self::NullOf(_));
+        matches!(self, Self::Disguised(disguise, inner) if *disguise != Disguise::Mark && inner.any(&is_null))
+    }
+
     /// The simplest twin that is spelt as `twin` is.
     pub fn plainest(&self, twin: Twin) -> Twin {
         twin.within(self.has_unknowns(), self.has_marks())

@@ -11,10 +11,10 @@ use crate::hunt::lab::Lab;
 use crate::hunt::twins::{Failure, Form, Outcome, judge};
 use crate::hunt::values::Draw;
 
-const CONVERSIONS_IN_A_ROUND: usize = 240;
+const CONVERSIONS_IN_A_ROUND: usize = 360;
 /// Of the conversions that fail, one in so many gets its twins.
 const FAILURES_FOR_ONE: usize = 6;
-/// Of the others, one in so many is also made by a stack.
+/// Of the others, every second is made twice, and one in so many also by a stack.
 const MODULES_FOR_A_STACK: usize = 4;
 
 struct Variables {
@@ -31,7 +31,7 @@ fn draw(rng: &mut Rng) -> Conversion {
     let ty = constraint.given(rng);
     let ty = if rng.one_in(12) { rng.near(&ty) } else { ty };
     let given = rng.term(&ty);
-    Conversion { constraint, given: rng.disguise(given, &ty), other_forms: &[] }
+    Conversion { constraint, given: rng.disguise_lightly(given, &ty), other_forms: &[] }
 }
 
 impl Family for Variables {
@@ -45,7 +45,8 @@ impl Family for Variables {
                 Outcome::Value(_) if self.has_stacks && at.is_multiple_of(MODULES_FOR_A_STACK) => {
                     &[Form::Repeated, Form::InStack]
                 }
-                Outcome::Value(_) => &[Form::Repeated],
+                Outcome::Value(_) if at.is_multiple_of(2) => &[Form::Repeated],
+                Outcome::Value(_) => &[],
                 Outcome::Failed(Failure::Error { .. }) if !at.is_multiple_of(FAILURES_FOR_ONE) => continue,
                 Outcome::Failed(_) | Outcome::NotRun => &[],
             };
