@@ -8,6 +8,7 @@ mod arguments;
 mod expressions;
 mod families;
 mod family;
+mod graphs;
 mod lab;
 mod schedule;
 mod twins;

@@ -15,6 +15,9 @@ use crate::compare::Panic;
 use crate::exit::Fatal;
 use crate::hunt::lab::{Lab, PLAINLY};
 
+/// A batch of no more probes ends at the first that kills the engine, which is all that shrinking wants to know.
+pub const SMALL_BATCH: usize = 32;
+
 /// How the probes of a batch, known by their positions, become a configuration.
 pub trait Layout {
     /// Whether the plan is applied too.
@@ -115,6 +118,9 @@ pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>,
             pending.push(slots);
         } else if let [slot] = slots[..] {
             outcomes[slot] = failure(&seen).map_or(Outcome::NotRun, Outcome::Failed);
+            if count <= SMALL_BATCH && seen.died() {
+                break;
+            }
         } else {
             let rest = slots.split_off(slots.len() / 2);
             pending.extend([rest, slots]);

@@ -1,8 +1,9 @@
 //! Evaluates each form of each probe, and shrinks those that look wrong, all at once.
 
+use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
-use std::collections::{BTreeMap, BTreeSet};
 
+use super::batch::SMALL_BATCH;
 use super::flaw::Flaw;
 use super::oracles::flaw;
 use super::scenario::Suspect;
@@ -11,10 +12,8 @@ use crate::exit::Fatal;
 use crate::hunt::lab::Lab;
 use crate::hunt::values::{Term, Twin};
 
-/// A launch costs as much as hundreds of probes. So many simpler forms are tried in one, and at least so many of each
-/// suspect.
+/// A launch costs as much as hundreds of probes, so this many simpler forms are tried in one.
 const IN_A_PASS: usize = 240;
-const OF_A_SUSPECT: usize = 32;
 const MOST_PASSES: usize = 24;
 
 /// Gives the outcome of each probe in its form.
@@ -104,6 +103,19 @@ impl<S: Subject> Shrinking<S> {
         }
         Self { suspect, untried }
     }
+
+    fn take(&mut self, share: usize) -> Vec<S> {
+        let is_fatal = matches!(self.suspect.flaw, Flaw::Panic { is_fatal: true, .. });
+        let count = if is_fatal { SMALL_BATCH } else { share.max(SMALL_BATCH) };
+        self.untried.drain(..count.min(self.untried.len())).collect()
+    }
+
+    /// Those that its oracle looks at, the known one first.
+    fn forms(&self) -> Vec<Form> {
+        let is_compared = !matches!(self.suspect.flaw, Flaw::Panic { .. } | Flaw::Leak(_) | Flaw::Admitted);
+        let known = (is_compared && self.suspect.form != Form::KNOWN).then_some(Form::KNOWN);
+        known.into_iter().chain([self.suspect.form]).collect()
+    }
 }
 
 /// Those that could be shrunk to the end before the hunt's time was up.
@@ -111,13 +123,10 @@ fn shrunk<S: Subject>(lab: &Lab, suspects: Vec<Suspect<S>>, evaluate: Evaluate<S
     let mut all: Vec<_> = suspects.into_iter().map(Shrinking::new).collect();
     for _ in 0..MOST_PASSES {
         let open = all.iter().filter(|shrinking| !shrinking.untried.is_empty()).count();
-        let each = OF_A_SUSPECT.max(IN_A_PASS / open.max(1));
-        let take = |it: &mut Shrinking<S>| it.untried.drain(..it.untried.len().min(each)).collect();
-        let tried: Vec<Vec<S>> = all.iter_mut().map(take).collect();
-        let forms = |it: &Shrinking<S>| Vec::from_iter(BTreeSet::from([Form::KNOWN, it.suspect.form]));
+        let tried: Vec<_> = all.iter_mut().map(|shrinking| shrinking.take(IN_A_PASS / open.max(1))).collect();
         let mut slots = Vec::new();
         for (shrinking, probes) in all.iter().zip(&tried) {
-            slots.extend(probes.iter().flat_map(|probe| forms(shrinking).into_iter().map(move |form| (probe, form))));
+            slots.extend(probes.iter().flat_map(|probe| shrinking.forms().into_iter().map(move |form| (probe, form))));
         }
         if slots.is_empty() {
             break;
@@ -125,7 +134,7 @@ fn shrunk<S: Subject>(lab: &Lab, suspects: Vec<Suspect<S>>, evaluate: Evaluate<S
         let outcomes = evaluate(&slots)?;
         let mut rest = &outcomes[..];
         for (shrinking, probes) in all.iter_mut().zip(tried) {
-            let (width, Suspect { form, flaw: wanted, .. }) = (forms(shrinking).len(), &shrinking.suspect);
+            let (width, Suspect { form, flaw: wanted, .. }) = (shrinking.forms().len(), &shrinking.suspect);
             let own = rest.split_off(..probes.len() * width).expect("there is an outcome for each form");
             let has_flaw =
                 |(probe, own): &(S, &[Outcome])| flaw(probe, *form, &own[width - 1], &own[0]).as_ref() == Some(wanted);
