@@ -1,0 +1,4 @@
+variable "boards" {
+  type = list(object({ wood = optional(any, "oak") }))
+}
+output "boards" { value = var.boards }
