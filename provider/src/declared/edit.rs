@@ -33,7 +33,22 @@ pub fn node_at(node: &Node, path: &[Step]) -> Option<Node> {
 
 /// `value` in the node's type. The attributes that it leaves out are unset.
 pub fn fitted(node: &Node, value: &Value) -> Result<Value, Error> {
-    with_absent_attributes(node, value).convert(node.ty())
+    converted(node, &with_absent_attributes(node, value))
+}
+
+/// Blocks that hold an attribute of type `any` have no type as a whole, so each member is converted by its own node.
+fn converted(node: &Node, value: &Value) -> Result<Value, Error> {
+    if !node.is_block() || !node.ty().has_dynamic() {
+        return value.convert(node.ty());
+    }
+    let mut first_error = None;
+    let value = node.map(value, |step, child, member| {
+        converted(child, member).unwrap_or_else(|error| {
+            first_error.get_or_insert(error.within(step));
+            member.clone()
+        })
+    });
+    first_error.map_or_else(|| value.convert(node.ty()), Err)
 }
 
 fn with_absent_attributes(node: &Node, value: &Value) -> Value {

@@ -110,3 +110,13 @@ fn a_wrong_dynamic_resources_file_is_refused_by_name() {
         assert!(error.contains(message), "{error}");
     }
 }
+
+#[test]
+fn a_value_is_converted_inside_blocks_that_hold_an_attribute_of_any_type() {
+    let blocks = |c: Value| Value::object([("b", Value::Tuple(vec![Value::object([("c", c)])]))]);
+    let fitted = edit::fitted(&rules(), &blocks("7".into())).unwrap();
+    assert_eq!(fitted.at(&path("b[0].c")), Some(&Value::from(7)));
+    let fitted = edit::fitted(&rules(), &blocks(Value::Null(Type::Dynamic))).unwrap();
+    assert_eq!(fitted.at(&path("b[0].c")), Some(&Value::Null(Type::Number)));
+    assert!(edit::fitted(&rules(), &blocks("seven".into())).unwrap_err().to_string().contains("b[0].c"));
+}
