@@ -160,3 +160,23 @@ proptest! {
         prop_assert_eq!(preserve_old(&root, &state, &root.normalise(&state)), state);
     }
 }
+
+#[test]
+fn an_unknown_that_may_hold_a_value_that_forces_replacement_replaces() {
+    let element = || Node::block([("k", Node::string().modify(Modifier::RequiresReplace))]);
+    let inner = Node::block([("inner", element().list())]);
+    let root = Node::block([
+        ("list", element().list()),
+        ("other", Node::block([("k", Node::string())]).list()),
+        ("set", inner.set()),
+    ]);
+    let prior = value(&root, r#"{"list":[],"other":[],"set":[{"inner":[]}]}"#);
+    for (place, replacing) in [("list", &["list"][..]), ("set", &["set"]), ("set[0].inner", &["set"]), ("other", &[])] {
+        let mut config = prior.clone();
+        let part = config.at_mut(&place.parse().unwrap()).unwrap();
+        *part = Value::unknown(part.ty());
+        let paths: Vec<_> =
+            plan(&root, &config, &prior).unwrap().requires_replace.iter().map(ToString::to_string).collect();
+        assert_eq!(paths, replacing, "{place}");
+    }
+}
