@@ -1,0 +1,45 @@
+//! Writes a shrunk probe as a finding.
+
+use tfcorner_model::tree::Tree;
+
+use super::features;
+use super::probe::Probe;
+use super::scenario::{self, Extent, Numbered};
+use super::sighting::{Rule, Sighting};
+use super::text::block;
+use crate::findings::{Finding, known_bug_step};
+
+/// `sighting` is at the probe's last stage.
+pub fn of(probe: &Probe, sighting: &Sighting) -> Finding {
+    let alone = [Numbered { probe, number: None }];
+    let (mut steps, mut tree) = (vec![scenario::provider(&alone)], Tree::default());
+    for stage in 0..probe.stages.len() {
+        let is_changed = stage > 0 && probe.config(stage) != probe.config(stage - 1);
+        let directory = is_changed.then(|| format!("step{}", stage + 1));
+        if stage == 0 || is_changed {
+            scenario::add_configuration(&mut tree, directory.as_deref().unwrap_or_default(), &alone, stage);
+        }
+        let extent = if stage == sighting.stage { sighting.extent } else { Extent::PASSING };
+        let (header, body) = scenario::step(&alone, stage, extent, directory.as_deref());
+        steps.push(if stage == sighting.stage {
+            known_bug_step(&header, &Vec::from_iter(body.lines()), &sighting.checks)
+        } else {
+            block(&header, &body)
+        });
+    }
+    let features = Vec::from_iter(features::of(probe)).join(", ");
+    Finding {
+        rule: sighting.rule.name(),
+        // Where a panic was raised says enough.
+        cause: if sighting.rule == Rule::Crash {
+            sighting.signature.clone()
+        } else {
+            format!("{features}: {}", sighting.signature)
+        },
+        symptom: sighting.symptom.clone(),
+        explanation: sighting.explanation.clone(),
+        ingredients: Vec::new(),
+        steps: steps.join("\n"),
+        tree,
+    }
+}
