@@ -29,7 +29,7 @@ BIN := $(call directory,$(BUILD_PROFILE))
 TFCORNER := "$(call directory,$(RUN_PROFILE))/tfcorner"
 engines = $(foreach engine,$(1),-e '$(engine)')
 
-.PHONY: acceptance runner build test matrix summary newest engines matrix-list matrix-ends upstream-docs test-sabotage \
+.PHONY: acceptance runner build test matrix summary newest hunt engines matrix-list matrix-ends upstream-docs test-sabotage \
 	test-install-git test-install-packages test-browser lint lint-workflows bench dist install rust-version source-digest
 
 acceptance: runner
@@ -58,6 +58,10 @@ summary: runner
 newest: runner
 	$(TFCORNER) run $(SCENARIOS) $(call engines,terraform@latest terraform@prerelease tofu@latest tofu@prerelease) \
 		--html "$(REPORTS)/newest.html" --markdown "$(MARKDOWN)" $(ARGS)
+
+# Fails if it finds a bug that no scenario shows.
+hunt: runner
+	$(TFCORNER) hunt $(call engines,$(ENGINES)) --known scenarios/upstream --out "$(REPORTS)/hunt-$$(date +%s)" $(ARGS)
 
 engines: runner
 	$(TFCORNER) engines install $(call engines,$(ENGINES))

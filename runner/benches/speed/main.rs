@@ -3,6 +3,7 @@
 //! Words on the command line choose sections, as in `cargo bench -p tfcorner -- replay scale`.
 
 mod features;
+mod hunt;
 mod measure;
 mod peers;
 mod provider;
@@ -11,7 +12,7 @@ mod provider;
 mod rig;
 mod scale;
 
-const SECTIONS: [(&str, fn()); 7] = [
+const SECTIONS: [(&str, fn()); 8] = [
     ("replay", peers::replay),
     ("terraform-test", peers::terraform_test),
     ("share", peers::share),
@@ -19,6 +20,7 @@ const SECTIONS: [(&str, fn()); 7] = [
     ("list", scale::listing),
     ("scale", scale::tenfold),
     ("features", features::all),
+    ("hunt", hunt::all),
 ];
 
 fn main() {

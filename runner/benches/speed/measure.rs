@@ -73,6 +73,11 @@ pub fn memory(pid: u32, key: &str) -> Option<f64> {
 
 /// What a successful command used. `None` where there is no `/proc`.
 pub fn usage(command: &mut Command) -> Option<Usage> {
+    usage_until(0, command)
+}
+
+/// The same for a command that must end with this code.
+pub fn usage_until(code: i32, command: &mut Command) -> Option<Usage> {
     const TICKS_A_SECOND: f64 = 100.0;
     let mut child = command.stdout(Stdio::null()).spawn().unwrap();
     let (options, mut peak_mb) = (WaitIdOptions::EXITED | WaitIdOptions::NOWAIT | WaitIdOptions::NOHANG, 0.0);
@@ -81,7 +86,7 @@ pub fn usage(command: &mut Command) -> Option<Usage> {
         std::thread::sleep(Duration::from_millis(2));
     }
     let stat = fs::read_to_string(format!("/proc/{}/stat", child.id()));
-    assert!(child.wait().unwrap().success(), "{command:?}");
+    assert_eq!(child.wait().unwrap().code(), Some(code), "{command:?}");
     let stat = stat.ok()?;
     let times = stat.rsplit_once(')')?.1.split_whitespace().skip(11).take(4);
     let times: Vec<f64> = times.map(|ticks| ticks.parse::<f64>().unwrap() / TICKS_A_SECOND).collect();

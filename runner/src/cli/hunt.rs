@@ -54,7 +54,7 @@ pub struct Args {
     /// Also report what upstream tolerates, such as a value that turns sensitive when it becomes known
     #[arg(long)]
     strict: bool,
-    /// Say why a suspect did not show again
+    /// Say why each suspect was dropped, as when it did not show again alone
     #[arg(short, long)]
     verbose: bool,
     /// Write the findings as JSON
@@ -159,7 +159,7 @@ impl Progress {
             Event::Unconfirmed { name, why } => {
                 self.unconfirmed.fetch_add(1, Ordering::Relaxed);
                 if self.is_verbose {
-                    self.bar.suspend(|| notice(&format!("did not show again: {name}: {why}")));
+                    self.bar.suspend(|| notice(&format!("dropped: {name}: {why}")));
                 }
             }
             Event::RoundFailed { family, engine, why } => {
@@ -176,7 +176,7 @@ impl Progress {
         let (rate, new) = (probes as f64 / seconds, counted(new, "new finding"));
         let dropped = match unconfirmed {
             0 => String::new(),
-            count => format!("; {} did not show again", counted(count, "suspect")),
+            count => format!("; {} dropped", counted(count, "suspect")),
         };
         format!("{} in {seconds:.0}s, {rate:.0} a second: {new}, {known} known{dropped}", counted(probes, "probe"))
     }

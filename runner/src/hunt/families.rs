@@ -1,7 +1,7 @@
 //! The list of families.
 
 use super::family::Registration;
-use super::{arguments, expressions, graphs, variables};
+use super::{arguments, expressions, graphs, schemas, variables};
 
 pub const FAMILIES: &[Registration] = &[
     // Older engines have no `terraform_data`, and do not list their functions.
@@ -10,4 +10,5 @@ pub const FAMILIES: &[Registration] = &[
     Registration { name: "arguments", requires: "terraform >= 1.4 || tofu", weight: 1, start: arguments::start },
     // Older engines have no conditions, and no `replace_triggered_by`.
     Registration { name: "graphs", requires: "terraform >= 1.2 || tofu", weight: 3, start: graphs::start },
+    Registration { name: "schemas", requires: "terraform || tofu", weight: 3, start: schemas::start },
 ];

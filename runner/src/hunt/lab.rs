@@ -75,7 +75,7 @@ impl Lab<'_> {
         count.is_power_of_two() && count.ilog2().is_multiple_of(2)
     }
 
-    /// Whether the hunt's time is up, so that no more shrinking should begin.
+    /// Whether the hunt's time is long up, so that no more shrinking should begin.
     pub fn is_late(&self) -> bool {
         self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }

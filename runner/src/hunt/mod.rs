@@ -11,6 +11,7 @@ mod family;
 mod graphs;
 mod lab;
 mod schedule;
+mod schemas;
 mod twins;
 mod values;
 mod variables;

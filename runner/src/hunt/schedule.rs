@@ -17,6 +17,9 @@ use crate::findings::{Collection, Confirmed, Finding, Launcher, Outcome};
 /// A family whose rounds fail this often in a row on an engine is hunting nothing.
 const MOST_FAILURES: usize = 5;
 
+/// How long after the time is up the last rounds may still shrink what they have found.
+const GRACE: Duration = Duration::from_secs(30);
+
 pub struct Hunt<'a> {
     pub families: Vec<&'static Registration>,
     pub engines: &'a [Engine],
@@ -91,10 +94,13 @@ impl Sink for Hunt<'_> {
 impl<'a> Hunt<'a> {
     /// A tally for each family and each engine that it can run on.
     pub fn run(&self) -> Vec<Tally<'a>> {
-        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        let deadline = self.time.map(|time| Instant::now() + time.min(Duration::from_secs(u32::MAX.into())));
         let lab = |engine| {
             let (is_strict, launcher, signatures) = (self.is_strict, self.launcher, Mutex::default());
-            (engine, Lab { engine, is_strict, launcher, sink: self, deadline, signatures })
+            (
+                engine,
+                Lab { engine, is_strict, launcher, sink: self, deadline: deadline.map(|it| it + GRACE), signatures },
+            )
         };
         let labs: Vec<_> = self.engines.iter().map(lab).collect();
         let (mut tallies, mut lanes) = (Vec::new(), Vec::new());

@@ -10,6 +10,7 @@ mod declared;
 mod downloads;
 mod engines;
 mod false_passes;
+mod hunt;
 mod layers;
 mod losses;
 mod manual;

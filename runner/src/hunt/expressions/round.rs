@@ -16,7 +16,7 @@ use crate::hunt::lab::Lab;
 use crate::hunt::twins::{Failure, Form, Outcome, judge};
 use crate::hunt::values::{Draw, Term};
 
-const CALLS_IN_A_ROUND: usize = 7000;
+const CALLS_IN_A_ROUND: usize = 6000;
 /// For each parameter that takes any type, to learn which it wants.
 const TRIALS: usize = 20;
 /// An error costs the engine five times as much as a value, so of the calls that fail, one in so many gets its twins.

@@ -143,7 +143,9 @@ fn shrunk<S: Subject>(lab: &Lab, suspects: Vec<Suspect<S>>, evaluate: Evaluate<S
             }
         }
         if lab.is_late() {
-            all.retain(|shrinking| shrinking.untried.is_empty());
+            for unfinished in all.extract_if(.., |shrinking| !shrinking.untried.is_empty()) {
+                lab.drop_suspect(&unfinished.suspect.signature(), "the time was up before it was shrunk");
+            }
         }
     }
     Ok(all.into_iter().map(|shrinking| shrinking.suspect).collect())

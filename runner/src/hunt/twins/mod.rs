@@ -10,6 +10,8 @@ mod oracles;
 mod promise;
 mod scenario;
 mod subject;
+#[cfg(test)]
+mod tests;
 
 pub use batch::{Layout, Page, Sheets, run};
 pub use flaw::Flaw;

@@ -3,7 +3,9 @@
 mod draw;
 mod shrink;
 mod term;
+#[cfg(test)]
+mod tests;
 
 pub use draw::{Draw, WORDS};
 pub use shrink::variants;
-pub use term::{Disguise, Kind, SEED, Spelling, Term, Twin, filled, preamble};
+pub use term::{Disguise, Kind, Spelling, Term, Twin, filled, preamble};

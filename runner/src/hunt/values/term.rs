@@ -6,7 +6,7 @@ use tfcorner_hcl::write::quoted;
 use tfcorner_proto::value::{Key, Type};
 
 /// What [`Spelling::SEEDED`] refers to. The `id` is unknown until it is applied.
-pub const SEED: &str = r#"resource "terraform_data" "seed" {}
+const SEED: &str = r#"resource "terraform_data" "seed" {}
 
 locals {
   unknown_zero = length(terraform_data.seed.id) * 0
@@ -103,7 +103,7 @@ pub struct Spelling {
 }
 
 impl Spelling {
-    /// It needs [`SEED`], and is known after the first apply.
+    /// It needs its [`preamble`], and is known after the first apply.
     pub const SEEDED: Self =
         Self { zero: "local.unknown_zero", yes: "local.unknown_true", marked_zero: "var.ephemeral_zero" };
     /// The same, but the ephemeral twin takes its mark from a deprecated output of the module `old`.
