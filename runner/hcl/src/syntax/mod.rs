@@ -12,12 +12,14 @@ mod expr;
 mod json;
 mod native;
 mod references;
+mod splice;
 #[cfg(test)]
 mod tests;
 mod tree;
 
 pub use block::{Block, Constant, Erasure};
 pub use expr::{Access, Expr, For, Operator};
+pub use splice::spliced;
 pub use tree::{Form, FunctionCall, Part, Reference, SyntaxTree, Term};
 
 /// Reads a file in the syntax that its name implies.
