@@ -3,6 +3,7 @@
 pub mod comment;
 mod of_comparison;
 mod outcome_lines;
+pub mod page;
 mod summary;
 pub mod verdict;
 

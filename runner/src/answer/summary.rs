@@ -33,7 +33,7 @@ impl Summary<'_> {
 
     pub fn lines(&self, group: &Group) -> Vec<String> {
         let Self { scenario, comparison, redactor, .. } = *self;
-        OutcomeLines { scenario, comparison, redactor, tells_all: self.verdict.needs_a_person() }.of_group(group)
+        OutcomeLines { scenario, comparison, redactor, tells_all: self.verdict.tells_all }.of_group(group)
     }
 
     /// The verdict, fit to be shown.

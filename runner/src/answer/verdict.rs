@@ -46,6 +46,8 @@ pub struct Verdict {
     /// The engines that ran without showing it.
     pub absent_on: Vec<Release>,
     pub is_intermittent: bool,
+    /// All that the steps did is shown, and not only their failures.
+    pub tells_all: bool,
     pub assumptions: Vec<String>,
     /// The parts of the report that were not used.
     pub left_out: Vec<String>,
@@ -75,14 +77,10 @@ impl Verdict {
             reproduced_on,
             absent_on,
             is_intermittent: false,
+            tells_all: false,
             assumptions,
             left_out,
         }
-    }
-
-    /// Whether all that the steps did must be shown, for a person to judge.
-    pub fn needs_a_person(&self) -> bool {
-        self.is_of_report && self.reported.is_empty()
     }
 
     /// With each of its texts masked, on one line and free of control characters.
@@ -133,7 +131,7 @@ impl Verdict {
         self.lists().map(|(title, items)| format!("{title}:\n\n{}\n", fenced("text", &items.join("\n")))).collect()
     }
 
-    fn lists(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
+    pub(super) fn lists(&self) -> impl Iterator<Item = (&'static str, Vec<String>)> {
         let lists = [("Assumptions", &self.assumptions), ("Left out of the report", &self.left_out)];
         lists.into_iter().filter(|(_, items)| !items.is_empty()).map(|(title, items)| {
             let more = (items.len() > MOST_ITEMS)
@@ -160,7 +158,7 @@ impl Verdict {
     }
 
     /// The answer, in one sentence.
-    fn sentence(&self) -> String {
+    pub(super) fn sentence(&self) -> String {
         let (noun, absent_on) = (self.noun, listed(&self.absent_on));
         match &self.kind {
             Kind::Reproduced => {
@@ -179,7 +177,7 @@ impl Verdict {
         }
     }
 
-    fn next(&self) -> Option<&str> {
+    pub(super) fn next(&self) -> Option<&str> {
         match &self.kind {
             Kind::Blocked(obstacle) => Some(&obstacle.next),
             Kind::Reproduced | Kind::Different | Kind::NotReproduced | Kind::NoSymptom => None,

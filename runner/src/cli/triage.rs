@@ -13,6 +13,7 @@ use super::options::Launching;
 use crate::exit::{Exit, Fatal};
 use crate::output_dir::OutputDir;
 use crate::program::print;
+use crate::report::Destination;
 use crate::triage::{Findings, Intake, Investigation};
 
 const EXAMPLES: &str = "\
@@ -39,6 +40,9 @@ pub struct Args {
     launching: Launching,
     #[command(flatten)]
     answers: Answers,
+    /// Write the answer as one self-contained HTML page
+    #[arg(long, value_name = "FILE", help_heading = "Reports")]
+    html: Option<PathBuf>,
 }
 
 /// A report's file, or standard input.
@@ -71,6 +75,7 @@ impl<'a> ReportFile<'a> {
 pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     let mut output_dir = OutputDir::empty(&args.out)?;
     args.answers.check()?;
+    Destination::check_all(&args.html)?;
     let file = ReportFile::new(args.report.as_deref());
     if args.report.is_none() && io::stdin().is_terminal() {
         return Err(file.refusal("it is a terminal; name a file, or pipe the report in"));
@@ -91,8 +96,9 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
         jobs: args.launching.jobs(),
         context,
     };
-    let Findings { files, terminal, json, comment } = investigation.run(intake)?;
+    let Findings { files, terminal, json, comment, page } = investigation.run(intake)?;
     output_dir.put(files)?;
     args.answers.write(&json, &comment)?;
+    args.html.iter().try_for_each(|path| Destination(path).write(&page.render()))?;
     print(&terminal)
 }

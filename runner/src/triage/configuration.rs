@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use tfcorner_hcl::syntax::{Block, Constant, Expr, parse_file};
+use tfcorner_hcl::syntax::{Block, Constant, Expr, parse_file, spliced};
 use tfcorner_model::role::Role;
 use tfcorner_model::tree::{self, File, Tree};
 
@@ -12,6 +12,8 @@ pub const MODULE_META_ARGUMENTS: [&str; 6] = ["source", "version", "count", "for
 
 /// The file, in each module that needs one, that holds what the report lacks.
 pub const MADE_UP_FILE: &str = "made_up.tf";
+/// The directory, beside a call, for a module that the report has although its source is not local.
+pub const PASTED_MODULES: &str = "modules";
 /// Stands beside or above everything that is not from the report.
 pub const MADE_UP_MARK: &str = "# Made up by tfcorner";
 
@@ -37,6 +39,18 @@ pub struct Splice {
     pub with: String,
 }
 
+impl Splice {
+    /// Its range, widened so that an erasure leaves no empty line, and no second blank one.
+    fn extent(&self, text: &str) -> Range<usize> {
+        let (before, after) = (text[..self.range.start].trim_end_matches([' ', '\t']), &text[self.range.end..]);
+        if !self.with.is_empty() || !(before.is_empty() || before.ends_with('\n')) || !after.starts_with('\n') {
+            return self.range.clone();
+        }
+        let is_between_gaps = (before.is_empty() || before.ends_with("\n\n")) && after.starts_with("\n\n");
+        before.len()..self.range.end + if is_between_gaps { 2 } else { 1 }
+    }
+}
+
 impl Configuration {
     pub fn parsed(&self) -> Vec<ParsedFile> {
         let parse = |(path, text): (&String, &String)| {
@@ -52,27 +66,26 @@ impl Configuration {
         files.map(|(path, _)| path.as_str()).collect()
     }
 
-    /// Of splices that overlap, only the one that starts first is made.
-    pub fn splice(&mut self, mut splices: Vec<Splice>) {
-        splices.sort_by(|a, b| (&a.path, a.range.start, b.range.end).cmp(&(&b.path, b.range.start, a.range.end)));
-        for same_file in splices.chunk_by(|a, b| a.path == b.path) {
-            let Some(text) = self.files.get_mut(&same_file[0].path) else { continue };
-            let (mut made, mut done) = (String::new(), 0);
-            for Splice { range, with, .. } in same_file {
-                if range.start < done {
-                    continue;
-                }
-                made.extend([&text[done..range.start], with]);
-                done = range.end;
-                // An erasure leaves no empty line, and no second blank one.
-                let kept = made.trim_end_matches([' ', '\t']).len();
-                if with.is_empty() && (kept == 0 || made[..kept].ends_with('\n')) && text[done..].starts_with('\n') {
-                    made.truncate(kept);
-                    let is_after_a_gap = made.is_empty() || made.ends_with("\n\n");
-                    done += if is_after_a_gap && text[done..].starts_with("\n\n") { 2 } else { 1 };
-                }
-            }
-            *text = made + &text[done..];
+    pub fn has_module(&self, dir: &str) -> bool {
+        self.files.keys().any(|path| tree::parent(path) == dir && Role::of(path).is_some_and(Role::is_root))
+    }
+
+    /// The block with this name in the module in `dir`.
+    pub fn block(&self, dir: &str, symbol: &str) -> Option<Block> {
+        let files = self.parsed().into_iter().filter(|file| file.dir() == dir && file.is_module());
+        files.flat_map(|file| file.body.blocks).find(|block| symbol_of(block).as_deref() == Some(symbol))
+    }
+
+    /// The directory of the module that a call in `dir` names, if it is local.
+    pub fn called_dir(dir: &str, call: &Block) -> Option<String> {
+        tree::resolve(dir, call.value("source")?.as_str().filter(|source| source.starts_with('.'))?)
+    }
+
+    /// A splice that lies within another is not made.
+    pub fn splice(&mut self, splices: Vec<Splice>) {
+        for (path, text) in &mut self.files {
+            let own = splices.iter().filter(|splice| splice.path == *path);
+            *text = spliced(text, own.map(|splice| (splice.extent(text), splice.with.as_str())));
         }
     }
 

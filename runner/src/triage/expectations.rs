@@ -1,6 +1,5 @@
 //! The `known_bug` and `expect` blocks of a triaged scenario: what was measured, or what the report says.
 
-use regex::regex;
 use tfcorner_judge::noise::cycle_members;
 use tfcorner_judge::noise::normalise::first_sentence;
 use tfcorner_model::diagnostic::{Diagnostic, Severity};
@@ -12,7 +11,7 @@ use super::complete::{Case, block};
 use super::intake::Intake;
 use super::search::{Attempt, Tried};
 use super::steps::Action;
-use super::symptom::{Quoted, Sighting, Symptom};
+use super::symptom::{Quoted, Sighting, Symptom, steady_part};
 use crate::compare::{Panic, RECOVERED};
 use crate::release_ranges::{Reach, plain_version, selectors};
 
@@ -40,7 +39,24 @@ pub fn as_reported(case: &Case, intake: &Intake) -> String {
             && at + 1 == case.steps.len()
         {
             lines.extend(intake.is_intermittent.then(|| format!("attempts = {ATTEMPTS}")));
-            lines.push(reported_bug(symptom, intake.release.as_ref()));
+            lines.extend(reported_bug(symptom, intake.release.as_ref()));
+        }
+        lines
+    })
+}
+
+/// A scenario that could not be put to the test. What the report says is a comment, since a run that had the symptom for
+/// a reason of our making would pass as a known bug.
+pub fn as_blocked(case: &Case, intake: &Intake) -> String {
+    case.scenario_text(&|at| {
+        let mut lines = while_searching(case, at);
+        let bug = intake.symptom.as_ref().and_then(|symptom| reported_bug(symptom, intake.release.as_ref()));
+        if let Some(bug) = bug
+            && at + 1 == case.steps.len()
+        {
+            let commented = bug.lines().skip(2).map(|line| format!("# {line}"));
+            lines.push("\n# From the report, and not measured. Uncomment it once the scenario is complete.".to_owned());
+            lines.extend(commented);
         }
         lines
     })
@@ -62,7 +78,7 @@ pub fn as_measured(case: &Case, tried: &[Tried], unmeasured: Option<(&Symptom, &
         if let Some((symptom, release)) = unmeasured
             && at + 1 == case.steps.len()
         {
-            lines.push(reported_bug(symptom, Some(release)));
+            lines.extend(reported_bug(symptom, Some(release)));
         }
         let mut measured = Vec::new();
         for attempt in tried.iter().map(Tried::gravest) {
@@ -81,16 +97,18 @@ pub fn as_measured(case: &Case, tried: &[Tried], unmeasured: Option<(&Symptom, &
     })
 }
 
-fn reported_bug(symptom: &Symptom, release: Option<&Release>) -> String {
+/// `None` for a behaviour, whose checks come from a run.
+fn reported_bug(symptom: &Symptom, release: Option<&Release>) -> Option<String> {
     let checks = match symptom {
         Symptom::Crash(trace) => vec![crash_check(trace)],
         Symptom::Diagnostics(all) => all
             .iter()
             .map(|Quoted { severity, summary, detail, .. }| diagnostic_check(*severity, summary, detail))
             .collect(),
+        Symptom::Behaviour(_) => return None,
     };
     let selector = release.map(|it| format!(" \"{} = {}\"", it.product, plain_version(it))).unwrap_or_default();
-    format!("\n# From the report, and not measured.\n{}", block(&format!("known_bug{selector}"), &checks))
+    Some(format!("\n# From the report, and not measured.\n{}", block(&format!("known_bug{selector}"), &checks)))
 }
 
 fn expectation(seen: &Observation, sighting: Option<&Sighting>) -> Expectation {
@@ -101,6 +119,9 @@ fn expectation(seen: &Observation, sighting: Option<&Sighting>) -> Expectation {
     checks.extend(
         seen.errors().filter(|it| !sighted.contains(it)).map(|it| diagnostic_check(it.severity, &it.summary, "")),
     );
+    if let Some(Sighting::Behaviour(own)) = sighting {
+        checks.extend(own.iter().cloned());
+    }
     checks.sort();
     checks.dedup();
     let usual = i32::from(seen.errors().next().is_some());
@@ -109,7 +130,7 @@ fn expectation(seen: &Observation, sighting: Option<&Sighting>) -> Expectation {
     {
         checks.insert(0, format!("exit_code = {code}"));
     }
-    Expectation { is_bug: sighting.is_some(), checks }
+    Expectation { is_bug: sighting.is_some_and(|it| *it != Sighting::Behaviour(Vec::new())), checks }
 }
 
 fn blocks(measured: &[(&Release, Expectation)]) -> Vec<String> {
@@ -127,12 +148,6 @@ fn blocks(measured: &[(&Release, Expectation)]) -> Vec<String> {
     written.chain(needs_default.then(|| "\nexpect {}".to_owned())).collect()
 }
 
-/// The longest part of a message that is the same in every run and in both products, and that quotes no value.
-fn steady_part(text: &str) -> &str {
-    let unsteady = regex!(r#""(?:[^"\\]|\\.)*"?|\S*[\d/\\(\[{]\S*|Terraform|OpenTofu|\b(?:terraform|tofu)\b"#);
-    unsteady.split(text).map(str::trim).max_by_key(|part| part.len()).unwrap_or_default().trim_matches([':', ',', ' '])
-}
-
 fn containing(text: &str) -> String {
     format!("containing({})", Value::from(text))
 }
@@ -144,6 +159,9 @@ fn crash_check(trace: &str) -> String {
 }
 
 fn diagnostic_check(severity: Severity, summary: &str, detail: &str) -> String {
+    if summary.is_empty() {
+        return block("error", &[format!("detail = {}", containing(detail))]);
+    }
     let summary = match cycle_members(summary) {
         Some(members) => {
             let mut names: Vec<_> =

@@ -15,19 +15,21 @@ use tfcorner_provider::Protocol;
 
 use super::complete::{Case, Choices, Context, Supply};
 use super::configuration::tree_of;
+use super::engine_text::EngineText;
 use super::engines;
-use super::expectations::{as_measured, as_reported};
+use super::expectations::{as_blocked, as_measured};
 use super::intake::Intake;
 use super::run_case::{CaseRunner, Loader};
-use super::search::{Conclusion, Tried, conclude, retry};
+use super::search::{Attempt, Conclusion, Tried, conclude, retry};
 use super::shrink::shrink;
 use super::supply::Supplier;
-use super::symptom::Symptom;
+use super::symptom::{Behaviour, Symptom};
 use crate::answer::verdict::{Kind, Obstacle, Verdict};
-use crate::answer::{Summary, comment};
+use crate::answer::{Summary, comment, page};
 use crate::compare::{Comparison, Focus, GENERATED, Sampler, Trials};
 use crate::exit::Fatal;
 use crate::redact::Redactor;
+use crate::report::findings_page::Page;
 
 /// Where the reduced scenario goes, in the directory of the whole one.
 const REDUCED: &str = "reduced";
@@ -53,6 +55,7 @@ pub struct Findings {
     pub terminal: String,
     pub json: String,
     pub comment: String,
+    pub page: Page,
 }
 
 impl Investigation<'_> {
@@ -85,7 +88,7 @@ impl Investigation<'_> {
     }
 
     fn step_engines(&self, intake: &Intake, loader: &Loader) -> Result<StepEngines, Fatal> {
-        let context = Context { intake, allowed: self.allowed, supply: &|_| Supply::Nothing };
+        let context = Context { intake, allowed: self.allowed, supply: &|_| Supply::Nothing, engine_says: &|_| true };
         let readings = intake.readings.iter().filter(|reading| reading.steps.iter().any(|step| step.engine.is_some()));
         let loaded: Vec<_> =
             readings.filter_map(|it| loader.load(&Case::of(it, &Choices::default(), &context)).ok()).collect();
@@ -95,11 +98,19 @@ impl Investigation<'_> {
     fn search(&self, intake: &Intake, runner: &CaseRunner) -> Result<Findings, Fatal> {
         let releases: Vec<_> = runner.engines.iter().map(|engine| engine.release.clone()).collect();
         let supplier = Supplier::new(self.text, &intake.providers, &runner.engines[0], self.context);
-        let context = Context { intake, allowed: self.allowed, supply: &|address| supplier.supply(address) };
+        let engine_text = EngineText::of(runner.engines);
+        let context = Context {
+            intake,
+            allowed: self.allowed,
+            supply: &|address| supplier.supply(address),
+            engine_says: &|words| engine_text.holds(words),
+        };
         let conclusion = conclude(&context, &releases, &mut |case, releases| runner.run(case, releases))?;
         let errors = conclusion.tried.iter().flat_map(|tried| tried.gravest().steps()).flat_map(|seen| seen.errors());
-        if intake.symptom.is_none()
-            && let Some(symptom) = errors.into_iter().find_map(|error| Symptom::mentioned(&intake.told, error))
+        let in_title = || Symptom::in_title(intake.title.as_deref()?, context.engine_says);
+        if intake.symptom.as_ref().is_none_or(|it| it.behaviour().is_some() && conclusion.kind == Kind::NoSymptom)
+            && let Some(symptom) =
+                errors.into_iter().find_map(|error| Symptom::mentioned(&intake.told, error)).or_else(in_title)
         {
             return self.search(&Intake { symptom: Some(symptom), ..intake.clone() }, runner);
         }
@@ -118,7 +129,8 @@ impl Investigation<'_> {
             let own =
                 small.case.files().into_iter().chain([(FILE_NAME.to_owned(), as_measured(&small.case, &tried, None))]);
             files.extend(own.map(|(path, text)| (tree::join(REDUCED, &path), text)));
-            answer.comment = self::answer(intake, &small.case, &tried, &verdict, runner).comment;
+            Answer { comment: answer.comment, page: answer.page, .. } =
+                self::answer(intake, &small.case, &tried, &verdict, runner);
             let how = if small.lacks_a_control {
                 "; no engine is fine with it, so only whole blocks were removed"
             } else {
@@ -131,11 +143,11 @@ impl Investigation<'_> {
 
     /// `wrote` has a line for each scenario among the files.
     fn findings(&self, mut files: BTreeMap<String, String>, answer: Answer, wrote: &str) -> Findings {
-        let Answer { terminal, json, comment } = answer;
+        let Answer { terminal, json, comment, page } = answer;
         files.insert(COMMENT.to_owned(), comment.clone());
         let terminal =
             format!("{}\n\nWrote:\n{wrote}  {}/{COMMENT}: a comment for the issue\n", terminal.trim_end(), self.dir);
-        Findings { files: tree_of(&files), terminal, json, comment }
+        Findings { files: tree_of(&files), terminal, json, comment, page }
     }
 }
 
@@ -143,11 +155,15 @@ struct Answer {
     terminal: String,
     json: String,
     comment: String,
+    page: Page,
 }
 
 fn verdict(intake: &Intake, kind: Kind) -> Verdict {
     let mut verdict = Verdict { is_of_report: true, ..Verdict::new(kind) };
-    if let Some(symptom) = &intake.symptom {
+    verdict.tells_all = intake.symptom.as_ref().is_none_or(|symptom| symptom.behaviour().is_some());
+    if let Some(symptom) = &intake.symptom
+        && verdict.kind != Kind::NoSymptom
+    {
         (verdict.noun, verdict.reported) = (symptom.noun(), symptom.lines());
     }
     verdict
@@ -155,11 +171,17 @@ fn verdict(intake: &Intake, kind: Kind) -> Verdict {
 
 fn verdict_of(intake: &Intake, Conclusion { kind, chosen, tried, assumptions }: &Conclusion) -> Verdict {
     let mut verdict = verdict(intake, kind.clone());
+    let is_denial = |attempt: &Attempt| match &intake.symptom {
+        // A provisioner that was not due to run has not been seen to.
+        Some(Symptom::Behaviour(skip @ Behaviour::SkippedProvisioner)) => attempt.refutes(skip),
+        Some(Symptom::Behaviour(Behaviour::Success)) => true,
+        _ => attempt.is_clean(),
+    };
     for tried in tried.iter().filter(|tried| tried.gravest().run.is_ok()) {
         // An engine that failed in another way did not get as far as the question.
         if tried.shows() && *kind == Kind::Reproduced {
             verdict.reproduced_on.push(tried.release().clone());
-        } else if !tried.shows() && (tried.gravest().is_clean() || *kind == Kind::Different) {
+        } else if !tried.shows() && (is_denial(tried.gravest()) || *kind == Kind::Different) {
             verdict.absent_on.push(tried.release().clone());
         }
     }
@@ -171,7 +193,7 @@ fn verdict_of(intake: &Intake, Conclusion { kind, chosen, tried, assumptions }: 
 fn scenario_text(intake: &Intake, Conclusion { kind, chosen, tried, .. }: &Conclusion) -> String {
     let unmeasured = intake.release.as_ref().filter(|reported| tried.iter().all(|it| it.release() != *reported));
     match kind {
-        Kind::Blocked(_) => as_reported(&chosen.case, intake),
+        Kind::Blocked(_) => as_blocked(&chosen.case, intake),
         Kind::Reproduced | Kind::NoSymptom => as_measured(&chosen.case, tried, None),
         Kind::Different | Kind::NotReproduced => {
             as_measured(&chosen.case, tried, intake.symptom.as_ref().zip(unmeasured))
@@ -186,13 +208,14 @@ fn unrun(verdict: &Verdict, secrets: &Secrets) -> Answer {
         terminal: verdict.terminal_opening().trim_end().to_owned() + "\n" + &verdict.terminal_closing(),
         json: format!("{:#}\n", verdict.json()),
         comment: verdict.markdown_opening("") + &verdict.markdown_closing(),
+        page: page::of_verdict(&verdict),
     }
 }
 
 fn answer(intake: &Intake, case: &Case, tried: &[Tried], verdict: &Verdict, runner: &CaseRunner) -> Answer {
     let Ok(chosen) = runner.loader.load(case) else { return unrun(verdict, &runner.sampler.secrets()) };
     let focus = match &intake.symptom {
-        None => Focus::Actions,
+        None | Some(Symptom::Behaviour(_)) => Focus::Actions,
         Some(symptom) if symptom.diagnostics().iter().any(|it| it.severity == Severity::Warning) => Focus::Diagnostics,
         Some(_) => Focus::Failures,
     };
@@ -211,7 +234,12 @@ fn answer(intake: &Intake, case: &Case, tried: &[Tried], verdict: &Verdict, runn
     hide_generated(&mut all);
     let (scenario, comparison, secrets) = (&chosen.scenario, &Comparison::of(&all), runner.sampler.secrets());
     let summary = Summary { scenario, comparison, series: None, redactor: &Redactor::new(scenario, &secrets), verdict };
-    Answer { terminal: summary.terminal(), json: summary.json(), comment: comment::render(&summary) }
+    Answer {
+        terminal: summary.terminal(),
+        json: summary.json(),
+        comment: comment::render(&summary),
+        page: page::of_summary(&summary),
+    }
 }
 
 /// Only one engine is run twice for its values. One that changed there is taken as generated on all.

@@ -5,11 +5,12 @@
 //! | [`intake`], [`symptom`] | read the text into the symptom, and into readings: configurations, and steps on them |
 //! | [`uses`], [`complete`] | make a reading into a case, by making up what it lacks and supplying its providers |
 //! | [`search`] | tries cases until the symptom shows, and judges what it found; it runs nothing itself |
-//! | [`run_case`], [`engines`], [`supply`] | run a case on real engines and providers |
+//! | [`run_case`], [`engines`], [`engine_text`], [`supply`] | run a case on real engines and providers |
 //! | [`investigation`], [`shrink`], [`expectations`] | put those together, reduce the case, and write its scenario |
 
 mod complete;
 mod configuration;
+mod engine_text;
 mod engines;
 mod expectations;
 mod intake;

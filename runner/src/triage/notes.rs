@@ -19,6 +19,12 @@ pub enum Omission {
     Step(usize, String),
     /// Blocks that were taken out, since they need this permission.
     Guarded(Permission),
+    /// The commands of provisioners, for which stand-ins ran.
+    ProvisionerCommands,
+    /// The end of the piece of configuration at this line, which stops short.
+    Cut(usize),
+    /// A module that the report's tests run: its directory, and what they expect to fail in it.
+    TestedModule { dir: String, failing: Vec<String> },
     /// A module for which a stub stands: the name of its call, and whether it could be downloaded.
     Module { name: String, is_remote: bool },
     /// The release on which the first steps ran, when nothing of its product is at hand.
@@ -57,7 +63,15 @@ impl Notes {
                 Some(format!("the first steps did not run on {release}, which is not at hand"))
             }
             Omission::Environment(name) => Some(format!("`{name}` was not set")),
-            Omission::Guarded(_) | Omission::Module { .. } | Omission::Backend | Omission::Syntax(_) => None,
+            Omission::TestedModule { dir, .. } => {
+                Some(format!("made up: the module under test in `./{dir}`, with what the tests use"))
+            }
+            Omission::Guarded(_)
+            | Omission::ProvisionerCommands
+            | Omission::Cut(_)
+            | Omission::Module { .. }
+            | Omission::Backend
+            | Omission::Syntax(_) => None,
         });
         steps.chain(self.assumptions.iter().cloned()).collect()
     }

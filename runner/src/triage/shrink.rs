@@ -35,6 +35,8 @@ pub fn shrink(conclusion: &Conclusion, context: &Context, runner: &CaseRunner) -
     let kept = outcome.facts.iter().filter(|(key, _)| key.step == *step).find(|(key, fact)| match sighting {
         Sighting::Crash(_) => key.topic == Topic::Crash,
         Sighting::Diagnostics(all) => fact.sources.contains(&all[0]),
+        // Nearly any cut makes a wrong plan into a right one.
+        Sighting::Behaviour(_) => false,
     });
     let Some(kept) = kept else { return Ok(None) };
     let mut target = Target::keeping(&subject.scenario, (engine, &outcome), kept);

@@ -5,6 +5,9 @@ use std::collections::BTreeMap;
 use tfcorner_model::engine::Release;
 use tfcorner_model::scenario::PlanOptions;
 
+/// Opens the name of an environment variable that gives a variable its value.
+pub const VARIABLE_PREFIX: &str = "TF_VAR_";
+
 #[derive(Clone, Debug)]
 pub struct Step {
     /// The position of its configuration among those of the reading.
@@ -12,8 +15,14 @@ pub struct Step {
     pub action: Action,
     /// As they were given to `-var`.
     pub variables: BTreeMap<String, String>,
+    /// The values that the reporter says in words to have changed by now.
+    pub changed_variables: BTreeMap<String, String>,
+    /// Only a `command` step is given it. Any other takes the values of variables from it.
+    pub environment: BTreeMap<String, String>,
     /// The names that were given to `-var-file`.
     pub var_files: Vec<String>,
+    /// The type whose objects are deleted behind the engine's back before it, with the line that says so.
+    pub deleted: Option<(usize, String)>,
     /// The release that ran it, if the reporter changed to another afterwards.
     pub engine: Option<Release>,
     /// It only makes a state that the report implies, so what happens in it says nothing of the bug.
@@ -31,8 +40,18 @@ pub enum Action {
 
 impl Step {
     pub fn new(configuration: usize, action: Action) -> Self {
-        let (variables, var_files) = Default::default();
-        Self { configuration, action, variables, var_files, engine: None, is_made_up: false }
+        let (variables, changed_variables, environment, var_files) = Default::default();
+        Self {
+            configuration,
+            action,
+            variables,
+            changed_variables,
+            environment,
+            var_files,
+            deleted: None,
+            engine: None,
+            is_made_up: false,
+        }
     }
 }
 
@@ -46,6 +65,11 @@ impl Action {
             Self::Destroy(_) => "destroy",
             Self::Command { .. } => "command",
         }
+    }
+
+    /// Whether it is an apply, as typed, of a plan that an earlier command saved.
+    pub fn applies_a_saved_plan(&self) -> bool {
+        matches!(self, Self::Command { args, .. } if args[0] == "apply" && args.last().is_some_and(|last| !last.starts_with('-')))
     }
 
     pub fn subcommand(&self) -> &str {

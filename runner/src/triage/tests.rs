@@ -198,6 +198,86 @@ fn a_console_transcript_needs_no_configuration() {
 }
 
 #[test]
+fn a_script_a_stack_and_the_environment_give_steps() {
+    let config = "```\nvariable \"n\" { type = string }\n```\n### Steps\n";
+    let table = [
+        (
+            "```\nexport TF_VAR_n=a\n\"$TF\" apply > /dev/null\nTF_VAR_n=b terraform plan\n./terraform plan -destroy\n```",
+            r#"apply "apply_1" { variables = { n = "a" } } plan "plan_2" { variables = { n = "b" } } plan "plan_3" { variables = { n = "a" } mode = "destroy" }"#,
+        ),
+        (
+            "```\nexport TF_VAR_n=a\ntofu plan -out=p\nexport TF_VAR_n=b\ntofu apply p\n```",
+            r#"command "plan_1" { args = ["plan", "-out=p"] env = { TF_VAR_n = "a" } } command "apply_2" { args = ["apply", "-auto-approve", "p"] env = { TF_VAR_n = "b" } }"#,
+        ),
+        ("1. `terraform stacks init`\n2. `terraform stacks validate`", r#"validate "reported" {}"#),
+        ("`TF_CLI_CONFIG_FILE=a TF_WORKSPACE=../b terraform plan -target=a_b.gone`", r#"plan "reported" {}"#),
+    ];
+    for (told, expected) in table {
+        assert_eq!(steps(&format!("{config}{told}\n")), expected, "{told}");
+    }
+}
+
+#[test]
+fn a_change_in_words_gives_the_next_configuration() {
+    let config = "locals {\n  zones = [\"x\", \"y\"]\n}\nresource \"a_b\" \"old\" {\n  size = 1\n  # size = 3\n}\n\
+                  output \"o\" { value = a_b.old.id }\n";
+    let table = [
+        ("Remove `\"x\"` from the list", "zones = [\"y\"]"),
+        ("Rename `old` to `new`", "\"a_b\" \"new\" { size = 1 # size = 3 } output \"o\" { value = a_b.new.id }"),
+        (
+            "Add `prevent_destroy = true` to it and set `size` to 2",
+            "size = 2 # size = 3 lifecycle { prevent_destroy = true } }",
+        ),
+        ("Comment out the first size and uncomment the second", "\"old\" { size = 3 }"),
+        ("sed -i 's/\\[\"x\"/[\"z\"/' main.tf", "zones = [\"z\", \"y\"]"),
+    ];
+    for (told, expected) in table {
+        let unrun = take(&format!("```\n{config}```\n### Steps\n1. `tofu apply`\n2. {told}\n3. `tofu plan`\n"));
+        let next = file(&unrun, "version_2/main.tf").split_whitespace().collect::<Vec<_>>().join(" ");
+        assert!(next.contains(expected), "{told}: {next}");
+    }
+}
+
+#[test]
+fn a_module_is_used_although_its_source_is_a_placeholder() {
+    let call = CALL.replace("./modules/shed", "<path>/shed");
+    let unrun = take(&format!("```\n{call}```\nModule\n```\noutput \"a\" {{ value = var.doors }}\n```\n"));
+    assert!(
+        file(&unrun, "modules/shed/main.tf").contains("var.doors")
+            && file(&unrun, "main.tf").contains("\"./modules/shed\"")
+    );
+}
+
+#[test]
+fn a_behaviour_is_a_symptom_only_if_the_reporter_objects_to_it() {
+    let plan = "```\n  # a_b.c will be created\n  # a_b.d must be replaced\n```";
+    let outputs = "```\nOutputs:\n\na = 1\nb = [\n  2,\n]\n```";
+    let table: [(&str, &str, &[&str]); 13] = [
+        ("`a_b.d` shouldn't be recreated.", plan, &["a_b.d is replaced"]),
+        ("No changes.", plan, &["a_b.c is created", "a_b.d is replaced"]),
+        ("The plan should say why it is replaced.", plan, &[]),
+        ("It should not hang while it is being replaced.", plan, &[]),
+        ("Nothing else is touched.", "It also destroys `a_b.e[0]`.", &["a_b.e[0] is destroyed"]),
+        ("It is replaced.", "It is updated instead.", &[]),
+        ("It should be updated.", "```\nNo changes. All is well.\n```", &["the plan has no changes"]),
+        ("```\na = 1\nb = [3]\n```", outputs, &["b = [\n  2,\n]"]),
+        ("A warning about the output.", outputs, &[]),
+        ("It should fail.", "It succeeds.", &["the steps succeed, where an error is expected"]),
+        ("It should not fail.", "One run passes, and the next is slow.", &[]),
+        ("I expect a clear error.", "It hangs after the first success.", &[]),
+        (
+            "It runs.",
+            "The provisioner is never executed.",
+            &["an object is destroyed, and its provisioner does not run"],
+        ),
+    ];
+    for (expected, actual, lines) in table {
+        let report = format!("```\n{OUTPUT}```\n### Expected Behavior\n{expected}\n### Actual Behavior\n{actual}\n");
+        assert_eq!(Intake::of(&report).unwrap().symptom.map(|it| it.lines()).unwrap_or_default(), lines, "{expected}");
+    }
+}
+
+#[test]
 fn a_report_that_stops_anywhere_is_still_read() {
     let report = include_str!("../../tests/cli/triage/reports/cloud-holes.md");
     for (end, _) in report.char_indices().skip(420).step_by(53) {

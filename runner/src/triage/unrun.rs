@@ -26,7 +26,12 @@ impl Unrun {
     pub fn of(intake: &Intake, dir: &str) -> Result<Option<Self>, Fatal> {
         let Some(reading) = intake.readings.first() else { return Ok(None) };
         // Provisioners stay in the files, for the user to read and to allow.
-        let context = Context { intake, allowed: &[Permission::Provisioners], supply: &|_| Supply::Nothing };
+        let context = Context {
+            intake,
+            allowed: &[Permission::Provisioners],
+            supply: &|_| Supply::Nothing,
+            engine_says: &|_| true,
+        };
         let case = Case { allowed: Vec::new(), ..Case::of(reading, &Choices::default(), &context) };
         let refusal = Loader { name: dir, scratch: ScratchDir::new()?.path() }.load(&case).err().map(|why| why.message);
         let mut files = case.files();

@@ -8,7 +8,7 @@ use tfcorner_model::role::Role;
 use tfcorner_proto::value::Value;
 
 use super::inferred::provider_address;
-use crate::triage::configuration::{Configuration, MADE_UP_MARK, Splice, address, expression, with_nested};
+use crate::triage::configuration::{Configuration, Splice, address, expression, with_nested};
 use crate::triage::notes::Notes;
 use crate::triage::uses::{Symbol, Uses};
 
@@ -76,16 +76,6 @@ pub fn bring_paths_inside(configuration: &mut Configuration, notes: &mut Notes) 
         }
     }
     configuration.splice(splices);
-}
-
-/// Gives a test file with no `run` block one.
-pub fn add_runs(configuration: &mut Configuration, notes: &mut Notes) {
-    for file in configuration.parsed().iter().filter(|file| file.role == Role::Test && !file.is_json()) {
-        if file.body.children("run").next().is_none() {
-            notes.assume(format!("made up: a `run` block in `{}`", file.path));
-            configuration.append(&file.path, &format!("{MADE_UP_MARK}.\nrun \"example\" {{}}\n"));
-        }
-    }
 }
 
 /// Declares the resources that `import` blocks fill and the report leaves out, and the provider aliases that are used.

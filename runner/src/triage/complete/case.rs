@@ -7,15 +7,16 @@ use tfcorner_model::providers::ProviderAddress;
 use tfcorner_model::tree;
 use tfcorner_proto::value::Value;
 
-use super::additions::{add_runs, bring_paths_inside, declare_targets, quote_placeholders};
+use super::additions::{bring_paths_inside, declare_targets, quote_placeholders};
 use super::choices::{Choices, Guess, Supply};
-use super::declaration::{self, Behaviour};
+use super::declaration::{self, Hints};
 use super::holes::Inventor;
 use super::inferred::Inference;
-use super::{guards, variables};
+use super::provisioners::{self, Provisioner};
+use super::{addresses, guards, tested, variables};
 use crate::triage::configuration::Configuration;
 use crate::triage::intake::{Intake, Reading};
-use crate::triage::notes::Notes;
+use crate::triage::notes::{Notes, Omission};
 use crate::triage::steps::{Action, Step};
 use crate::triage::symptom::Symptom;
 use crate::triage::uses::{Symbol, Uses};
@@ -28,6 +29,8 @@ pub struct Context<'a> {
     pub intake: &'a Intake,
     pub allowed: &'a [Permission],
     pub supply: &'a dyn Fn(&ProviderAddress) -> Supply,
+    /// Whether an engine's binary holds these words.
+    pub engine_says: &'a dyn Fn(&str) -> bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -49,6 +52,7 @@ pub struct Case {
     pub has_real_schema: bool,
     /// The providers whose schemas are inferred.
     pub inferred: Vec<ProviderAddress>,
+    pub provisioners: Vec<Provisioner>,
     pub guesses: BTreeMap<Symbol, Guess>,
     pub notes: Notes,
 }
@@ -74,21 +78,38 @@ impl Case {
             guards::clear(configuration, allowed, &reported, &mut case.notes);
             bring_paths_inside(configuration, &mut case.notes);
             quote_placeholders(configuration, &reported, &mut case.notes);
-            add_runs(configuration, &mut case.notes);
+            tested::prepare(configuration, &reported, &mut case.notes);
             declare_targets(configuration, generates, &reported, &mut case.notes);
             let (symptom, notes, guesses) = (intake.symptom.as_ref(), &mut case.notes, &mut case.guesses);
             let mut inventor = Inventor { choices, symptom, report_defines: &report_defines, notes, guesses };
             inventor.fill(configuration);
-            let mut given = BTreeSet::new();
+            let mut given: Option<BTreeSet<String>> = None;
             for (step, values) in
                 case.steps.iter().zip(&mut case.variables).filter(|(step, _)| step.configuration == at)
             {
                 *values = variables::given(configuration, step, &case.steps);
-                given.extend(values.keys().map(String::as_str));
+                given.get_or_insert_with(|| values.keys().cloned().collect()).retain(|name| values.contains_key(name));
             }
-            variables::make_up_values(configuration, &given, &mut inventor);
+            let of_stack = variables::make_up_values(configuration, &given.unwrap_or_default(), &mut inventor);
+            for (step, values) in
+                case.steps.iter_mut().zip(&mut case.variables).filter(|(it, _)| it.configuration == at)
+            {
+                *values = of_stack.clone().into_iter().chain(std::mem::take(values)).collect();
+                variables::leave_to_command(step, values);
+            }
         }
+        addresses::fit(&mut case.steps, &case.configurations, &mut case.notes);
         case.supply_providers(choices, context);
+        for (line, type_name) in case.steps.iter().filter_map(|step| step.deleted.as_ref()) {
+            if case.stand_in_of(type_name).is_none() {
+                case.notes.omit(Omission::Step(*line, format!("only a stand-in can lose its `{type_name}`")));
+            }
+        }
+        // Last, so that nothing changes the files once they are seen to be safe.
+        case.provisioners = provisioners::tame(&mut case.configurations, allowed, &mut case.notes);
+        if case.notes.omissions.contains(&Omission::ProvisionerCommands) {
+            case.allowed.push(Permission::Provisioners);
+        }
         case
     }
 
@@ -99,7 +120,7 @@ impl Case {
             inference.add(configuration, choices);
         }
         inference.add_state(self.state.as_deref().unwrap_or_default());
-        let behaviour = Behaviour { plan: &intake.plan, symptom: intake.symptom.as_ref(), choices };
+        let hints = Hints { plan: &intake.plan, symptom: intake.symptom.as_ref(), choices };
         let is_ours = |it: &ProviderAddress| {
             it.is_built_in() || (it.namespace == "hashicorp" && ["corner", "tfcoremock"].contains(&&*it.name))
         };
@@ -126,7 +147,7 @@ impl Case {
                         "a stand-in answered for `{address}`, by the schema of {version}{}",
                         other_version(version)
                     ));
-                    self.providers.push(declaration::stand_in(address, &file, schema, used, &behaviour));
+                    self.providers.push(declaration::stand_in(address, &file, schema, used, &hints));
                     self.schemas.insert(file, schema.to_file(&address.in_full()[0]));
                 }
                 Supply::Nothing => {
@@ -134,7 +155,7 @@ impl Case {
                         "a stand-in answered for `{address}`, by a schema inferred from the configuration"
                     ));
                     self.inferred.push(address.clone());
-                    self.providers.push(declaration::inferred(address, used, &behaviour));
+                    self.providers.push(declaration::inferred(address, used, &hints));
                 }
             }
             self.stand_ins.push(address.clone());
@@ -154,6 +175,23 @@ impl Case {
         }
     }
 
+    pub fn stand_in_of(&self, type_name: &str) -> Option<&ProviderAddress> {
+        self.stand_ins.iter().find(|it| type_name.split('_').next() == Some(&it.name))
+    }
+
+    /// The stand-ins of which it is not known how they plan.
+    fn guessing_stand_ins(&self) -> impl Iterator<Item = &ProviderAddress> {
+        self.stand_ins.iter().filter(|it| !declaration::REPLACING.contains(&it.name.as_str()))
+    }
+
+    /// Whether the plans of this resource type are guessed.
+    pub fn guesses_at_type(&self, type_name: &str) -> bool {
+        let provider = type_name.split('_').next().unwrap_or_default();
+        provider != "terraform"
+            && !declaration::REPLACING.contains(&provider)
+            && self.guessing_stand_ins().next().is_some()
+    }
+
     /// Whether it matters which changes force replacement.
     pub fn may_update_a_stand_in(&self) -> bool {
         let changes = self.configurations.windows(2).any(|it| it[0] != it[1])
@@ -163,7 +201,7 @@ impl Case {
             .steps
             .iter()
             .any(|step| matches!(&step.action, Action::Plan(it) | Action::Apply(it) if !it.replace.is_empty()));
-        (changes || replaces) && self.stand_ins.iter().any(|it| !declaration::REPLACING.contains(&it.name.as_str()))
+        (changes || replaces) && self.guessing_stand_ins().next().is_some()
     }
 
     /// The directory that holds a configuration, in the scenario's.

@@ -11,8 +11,8 @@ use super::body::{Body, type_of};
 use super::choices::Choices;
 use super::inferred::{InferredProvider, InferredType};
 use crate::triage::configuration::MADE_UP_MARK;
-use crate::triage::intake::PastedChange;
 use crate::triage::symptom::Symptom;
+use crate::triage::symptom::pasted_plan::PastedChange;
 use crate::triage::uses::{Filler, Shape};
 
 /// The providers that replace an object on nearly every change.
@@ -31,13 +31,13 @@ const SENSITIVE: [(&str, &[&str]); 8] = [
 ];
 
 /// What a report tells of how its providers behave.
-pub struct Behaviour<'a> {
+pub struct Hints<'a> {
     pub plan: &'a [PastedChange],
     pub symptom: Option<&'a Symptom>,
     pub choices: &'a Choices,
 }
 
-impl Behaviour<'_> {
+impl Hints<'_> {
     fn changes_of<'a>(&'a self, type_name: &'a str) -> impl Iterator<Item = &'a PastedChange> {
         self.plan.iter().filter(move |change| change.type_name().as_deref() == Some(type_name))
     }
@@ -101,7 +101,7 @@ pub fn stand_in(
     file: &str,
     schema: &schema_file::Provider,
     used: &InferredProvider,
-    behaviour: &Behaviour,
+    hints: &Hints,
 ) -> String {
     let mut lines = vec![format!("stand_in = {}", quoted(file))];
     for ((_, name), inferred) in used.types.iter().filter(|((kind, _), _)| kind == "resource") {
@@ -112,8 +112,7 @@ pub fn stand_in(
             let (kind, _) = kinds.into_iter().find(|(_, list)| real["block"][list].get(member).is_some())?;
             Some(block(&format!("{kind} {}", quoted(member)), &["requires_replace = true".to_owned()]))
         };
-        let rules: Vec<_> =
-            written.filter(|member| behaviour.forces_replacement(name, member)).filter_map(rule).collect();
+        let rules: Vec<_> = written.filter(|member| hints.forces_replacement(name, member)).filter_map(rule).collect();
         if !rules.is_empty() {
             lines.push(block(&format!("resource {}", quoted(name)), &rules));
         }
@@ -121,10 +120,10 @@ pub fn stand_in(
     block(&format!("provider \"{address}\""), &lines)
 }
 
-pub fn inferred(address: &ProviderAddress, provider: &InferredProvider, behaviour: &Behaviour) -> String {
-    let config = members(&provider.config, None, Filler::default(), behaviour);
+pub fn inferred(address: &ProviderAddress, provider: &InferredProvider, hints: &Hints) -> String {
+    let config = members(&provider.config, None, Filler::default(), hints);
     let mut lines = Vec::from_iter((!config.is_empty()).then(|| block("config", &config)));
-    lines.extend(provider.types.iter().map(|((kind, name), inferred)| declared_type(kind, name, inferred, behaviour)));
+    lines.extend(provider.types.iter().map(|((kind, name), inferred)| declared_type(kind, name, inferred, hints)));
     for (name, result) in &provider.functions {
         let value = result.value(name, Filler::default());
         let rest = block("variadic \"arguments\"", &["type = any".to_owned()]);
@@ -139,7 +138,7 @@ pub fn inferred(address: &ProviderAddress, provider: &InferredProvider, behaviou
     )
 }
 
-fn declared_type(kind: &str, name: &str, inferred: &InferredType, behaviour: &Behaviour) -> String {
+fn declared_type(kind: &str, name: &str, inferred: &InferredType, hints: &Hints) -> String {
     let mut body = inferred.body.clone();
     for (_, secrets) in SENSITIVE.iter().filter(|(known, _)| *known == name) {
         for secret in secrets.iter().filter(|secret| !body.written.contains_key(**secret)) {
@@ -157,7 +156,7 @@ fn declared_type(kind: &str, name: &str, inferred: &InferredType, behaviour: &Be
     if kind == "resource" {
         body.computed.remove("id");
     }
-    let mut lines = members(&body, Some((kind, name)), inferred.filler, behaviour);
+    let mut lines = members(&body, Some((kind, name)), inferred.filler, hints);
     if !inferred.identity.is_empty() {
         let attributes: Vec<_> = inferred.identity.iter().map(|it| format!("{} = string", quoted(it))).collect();
         lines.push(block("identity", &[format!("attributes = {{ {} }}", attributes.join(", "))]));
@@ -169,15 +168,15 @@ fn declared_type(kind: &str, name: &str, inferred: &InferredType, behaviour: &Be
 }
 
 /// `owner` is the kind and name of the type whose own members these are; nested blocks have none.
-fn members(body: &Body, owner: Option<(&str, &str)>, filler: Filler, behaviour: &Behaviour) -> Vec<String> {
+fn members(body: &Body, owner: Option<(&str, &str)>, filler: Filler, hints: &Hints) -> Vec<String> {
     let (kind, type_name) = owner.unwrap_or_default();
-    let replaces = |name: &str| kind == "resource" && behaviour.forces_replacement(type_name, name);
+    let replaces = |name: &str| kind == "resource" && hints.forces_replacement(type_name, name);
     let names: BTreeSet<_> =
         body.written.keys().chain(body.computed.keys()).filter(|it| !body.blocks.contains_key(*it)).collect();
     let mut all = Vec::new();
     for name in names {
         let written = body.written.get(name);
-        let computed = if behaviour.is_null(type_name, name) {
+        let computed = if hints.is_null(type_name, name) {
             None
         } else {
             body.computed.get(name).map(|it| it.value(name, filler))
@@ -196,7 +195,7 @@ fn members(body: &Body, owner: Option<(&str, &str)>, filler: Filler, behaviour: 
             ("optional", written.is_some() && computed.is_some()),
             ("computed", computed.is_some()),
             ("use_state_for_unknown", computed.is_some() && kind == "resource"),
-            ("sensitive", behaviour.is_sensitive(type_name, name, written.is_some())),
+            ("sensitive", hints.is_sensitive(type_name, name, written.is_some())),
             ("write_only", is_write_only),
             ("requires_replace", written.is_some() && !is_write_only && replaces(name)),
         ];
@@ -208,7 +207,7 @@ fn members(body: &Body, owner: Option<(&str, &str)>, filler: Filler, behaviour: 
     for (name, nested) in &body.blocks {
         let mut lines = Vec::from_iter(nested.is_single.then(|| "nesting = \"single\"".to_owned()));
         lines.extend(replaces(name).then(|| "requires_replace = true".to_owned()));
-        lines.extend(members(nested, None, filler, behaviour));
+        lines.extend(members(nested, None, filler, hints));
         all.push(block(&format!("block {}", quoted(name)), &lines));
     }
     all

@@ -6,7 +6,7 @@ use tfcorner_model::role::Role;
 use tfcorner_model::tree;
 
 use super::additions::stub_providers;
-use crate::triage::configuration::{Configuration, MADE_UP_MARK, ParsedFile, Splice, with_nested};
+use crate::triage::configuration::{Configuration, MADE_UP_MARK, PASTED_MODULES, ParsedFile, Splice, with_nested};
 use crate::triage::notes::{Notes, Omission};
 
 /// The directory, beside a call, that holds the stubs of remote modules.
@@ -18,7 +18,6 @@ pub fn clear(configuration: &mut Configuration, allowed: &[Permission], symptom:
     for file in configuration.parsed().iter().filter(|file| file.is_module() || file.role == Role::Test) {
         for block in with_nested(&file.body) {
             let guard = match (block.kind.as_str(), block.label(0)) {
-                ("provisioner", _) => Some(Permission::Provisioners),
                 ("data", "terraform_remote_state") => Some(Permission::RemoteState),
                 ("backend", kind) if kind != "local" => {
                     notes.assume(format!("the `{kind}` backend is not used: the state is local"));
@@ -31,10 +30,10 @@ pub fn clear(configuration: &mut Configuration, allowed: &[Permission], symptom:
                 splices.push(file.erase_block(block));
                 notes.assume(format!(
                     "the `{}` blocks were taken out, since `{permission}` is not allowed",
-                    name_of(block)
+                    block.label(0)
                 ));
                 notes.omit(Omission::Guarded(permission));
-                states.extend((block.kind == "data").then(|| (file.dir().to_owned(), block.label(1).to_owned())));
+                states.push((file.dir().to_owned(), block.label(1).to_owned()));
             } else if block.kind == "terraform" {
                 splices.extend(settings(file, block, symptom, notes));
             } else if block.kind == "module" && file.role != Role::Test {
@@ -55,10 +54,6 @@ pub fn clear(configuration: &mut Configuration, allowed: &[Permission], symptom:
     for path in configuration.unparsed() {
         notes.omit(Omission::Syntax(path.to_owned()));
     }
-}
-
-fn name_of(block: &Block) -> &str {
-    if block.kind == "data" { block.label(0) } else { &block.kind }
 }
 
 fn settings(file: &ParsedFile, block: &Block, symptom: &str, notes: &mut Notes) -> Option<Splice> {
@@ -88,12 +83,23 @@ fn stub(
     let is_remote = !source.starts_with("./") && !source.starts_with("../");
     let own_dir =
         tree::resolve(file.dir(), source).filter(|dir| !is_remote && !dir.split('/').any(|it| it.contains('.')));
-    let is_module =
-        |path: &String| Some(tree::parent(path)) == own_dir.as_deref() && Role::of(path).is_some_and(Role::is_root);
-    let can_be_had =
-        configuration.files.keys().any(is_module) || (is_remote && allowed.contains(&Permission::RemoteModules));
+    let can_be_had = own_dir.as_ref().is_some_and(|dir| configuration.has_module(dir))
+        || (is_remote && allowed.contains(&Permission::RemoteModules));
     // The name becomes that of a directory.
     if can_be_had || !name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
+        return None;
+    }
+    let mut redirect = |parent: &str| {
+        let mark = if file.is_json() { String::new() } else { format!(" {} */", MADE_UP_MARK.replacen('#', "/*", 1)) };
+        splices.push(file.replace(written.at.range.clone(), format!("\"./{parent}/{name}\"{mark}")));
+        splices.extend(call.attributes.get("version").map(|version| file.erase_attribute("version", version)));
+        tree::join(file.dir(), &format!("{parent}/{name}"))
+    };
+    if is_remote
+        && !source.is_empty()
+        && configuration.has_module(&tree::join(file.dir(), &format!("{PASTED_MODULES}/{name}")))
+    {
+        notes.assume(format!("the source of the module `{name}` was taken to be `{}`", redirect(PASTED_MODULES)));
         return None;
     }
     notes.assume(format!("the module `{name}` is not in the report: a stub with its inputs and outputs stands for it"));
@@ -101,11 +107,6 @@ fn stub(
     if written.value.is_unknown() {
         notes.omit(Omission::Guarded(Permission::RemoteModules));
     }
-    let dir = own_dir.unwrap_or_else(|| {
-        let mark = if file.is_json() { String::new() } else { format!(" {} */", MADE_UP_MARK.replacen('#', "/*", 1)) };
-        splices.push(file.replace(written.at.range.clone(), format!("\"./{STUBS}/{name}\"{mark}")));
-        splices.extend(call.attributes.get("version").map(|version| file.erase_attribute("version", version)));
-        tree::join(file.dir(), &format!("{STUBS}/{name}"))
-    });
+    let dir = own_dir.unwrap_or_else(|| redirect(STUBS));
     Some((dir, stub_providers(configuration, file.dir(), call)))
 }

@@ -51,7 +51,9 @@ impl Inventor<'_> {
     fn is_reported_missing(&self, symbol: &Symbol) -> bool {
         let name = symbol.name.rsplit('.').next().unwrap_or_default();
         let says_so = |it: &Quoted| {
-            it.summary.starts_with("Reference to undeclared") && it.detail.contains(&format!("\"{name}\""))
+            let is_in_code = it.code.as_ref().is_some_and(|code| code.contains(&symbol.name));
+            (it.summary.starts_with("Reference to undeclared") && it.detail.contains(&format!("\"{name}\"")))
+                || (it.summary == "Unknown variable" && is_in_code)
         };
         self.symptom.is_some_and(|it| it.diagnostics().iter().any(says_so)) && !(self.report_defines)(symbol)
     }

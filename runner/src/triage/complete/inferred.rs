@@ -48,14 +48,18 @@ pub fn provider_address(files: &[ParsedFile], dir: &str, name: &str) -> Option<P
 }
 
 fn requirements<'a>(files: &'a [ParsedFile], dir: &'a str) -> impl Iterator<Item = &'a Block> {
-    let top = files.iter().filter(move |file| file.dir() == dir).flat_map(|file| file.body.children("terraform"));
-    top.flat_map(|settings| settings.children("required_providers"))
+    // A stack has them at the top of a file.
+    let holders = files
+        .iter()
+        .filter(move |file| file.dir() == dir)
+        .flat_map(|file| file.body.children("terraform").chain([&file.body]));
+    holders.flat_map(|holder| holder.children("required_providers"))
 }
 
 impl Inference {
     pub fn add(&mut self, configuration: &Configuration, choices: &Choices) {
         let (files, uses) = (configuration.parsed(), Uses::of(configuration));
-        for file in files.iter().filter(|file| file.is_module() || file.role == Role::Test) {
+        for file in files.iter().filter(|file| file.role != Role::Variables) {
             let dir = if file.role == Role::Test { &configuration.root } else { file.dir() };
             let mut module = Module { inference: self, files: &files, dir, uses: &uses, choices };
             let nested = file
@@ -159,6 +163,10 @@ impl Module<'_> {
                 .extend(["defaults", "values"].into_iter().filter_map(mocked).flat_map(BTreeMap::into_keys));
         }
         match block.kind.as_str() {
+            // Only a stack's has a second label.
+            "provider" if block.labels.len() == 2 => {
+                self.provider(block.label(0))?.config.write(block.children("config").next()?, false)
+            }
             "provider" => self.provider(block.label(0))?.config.write(block, true),
             "mock_provider" => drop(self.provider(block.label(0))),
             "mock_resource" => self.inferred("resource", block.label(0), block)?.body.mock(mocked("defaults")?),

@@ -2,6 +2,7 @@
 //! the providers.
 
 mod additions;
+mod addresses;
 mod body;
 mod case;
 mod choices;
@@ -9,7 +10,9 @@ mod declaration;
 mod guards;
 mod holes;
 mod inferred;
+mod provisioners;
 mod scenario_text;
+mod tested;
 mod variables;
 
 pub use case::{Case, Context};

@@ -58,9 +58,21 @@ impl Case {
                 Action::Command { args, stdin } => {
                     lines.push(format!("args = {}", list(args)));
                     lines.extend((!stdin.is_empty()).then(|| format!("stdin = {}", Value::from(stdin.as_str()))));
+                    if !step.environment.is_empty() {
+                        let pairs =
+                            step.environment.iter().map(|(name, value)| (name.as_str(), Value::from(value.as_str())));
+                        lines.push(format!("env = {}", Value::object(pairs)));
+                    }
                 }
             }
-            lines.extend(more(at));
+            let mut more = more(at);
+            if let Some((_, type_name)) = &step.deleted
+                && let Some(provider) = self.stand_in_of(type_name)
+            {
+                let drift = format!("drift \"{type_name}\" {{ delete = true }}");
+                more.push(format!("\n{}", block(&format!("provider \"{provider}\""), &[drift])));
+            }
+            lines.extend(more);
             if lines.first().is_some_and(|first| first.starts_with('\n')) {
                 lines[0].remove(0);
             }

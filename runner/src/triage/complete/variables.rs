@@ -2,14 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tfcorner_hcl::syntax::Block;
+use tfcorner_hcl::syntax::{Block, Expr};
 use tfcorner_model::role::Role;
 use tfcorner_model::tree;
 use tfcorner_proto::value::Value;
 
 use super::holes::Inventor;
-use crate::triage::configuration::{Configuration, MADE_UP_MARK, ParsedFile, blocks_of, with_nested};
-use crate::triage::steps::Step;
+use crate::triage::configuration::{Configuration, MADE_UP_MARK, ParsedFile, blocks_of, expression, with_nested};
+use crate::triage::steps::{Action, Step, VARIABLE_PREFIX};
 use crate::triage::uses::{Symbol, Uses};
 
 const MADE_UP_VALUES: &str = "made_up.auto.tfvars";
@@ -17,7 +17,7 @@ const MADE_UP_VALUES: &str = "made_up.auto.tfvars";
 fn declared<'a>(files: &'a [ParsedFile], root: &'a str) -> impl Iterator<Item = &'a Block> {
     files
         .iter()
-        .filter(move |file| file.is_module() && file.dir() == root)
+        .filter(move |file| (file.is_module() || file.role == Role::Stack) && file.dir() == root)
         .flat_map(|file| file.body.children("variable"))
 }
 
@@ -31,22 +31,41 @@ pub fn given(configuration: &Configuration, step: &Step, all: &[Step]) -> BTreeM
             .iter()
             .filter(|file| step.var_files.iter().any(|it| file.path == tree::join(&configuration.root, it)));
         let filed = named.filter_map(|file| file.body.value(name)).next_back().cloned();
-        let typed = step.variables.get(name).and_then(|text| {
-            // As in the engines, only a variable of a collection type takes an expression.
-            match block.attributes.get("type").is_some_and(|ty| ty.at.text().contains('(')) {
-                true => blocks_of("", &format!("x = {text}\n"))?.value("x").cloned(),
-                false => Some(Value::from(text.as_str())),
-            }
-        });
+        let typed = step
+            .variables
+            .get(name)
+            .or(step.changed_variables.get(name))
+            .or(step.environment.get(&format!("{VARIABLE_PREFIX}{name}")))
+            .and_then(|text| {
+                // As in the engines, only a variable of a collection type takes an expression.
+                match block.attributes.get("type").is_some_and(|ty| ty.at.text().contains('(')) {
+                    true => blocks_of("", &format!("x = {text}\n"))?.value("x").cloned(),
+                    false => Some(Value::from(text.as_str())),
+                }
+            });
         typed.or(filed).filter(Value::is_wholly_known)
     };
     let value = |block: &Block| {
         let is_required =
             !block.attributes.contains_key("default") && !is_loaded(&files, configuration, block.label(0));
-        let elsewhere = || if is_required { all.iter().find_map(|other| of(other, block)) } else { None };
+        let mut unchanged = all.iter().filter(|other| !other.changed_variables.contains_key(block.label(0)));
+        let elsewhere = || if is_required { unchanged.find_map(|other| of(other, block)) } else { None };
         Some((block.label(0).to_owned(), of(step, block).or_else(elsewhere)?))
     };
     declared(&files, &configuration.root).filter_map(value).collect()
+}
+
+/// Takes out of a `command` step's values those that it gets as the reporter's did: from its arguments, its environment
+/// or a saved plan.
+pub fn leave_to_command(step: &mut Step, values: &mut BTreeMap<String, Value>) {
+    let Action::Command { args, .. } = &step.action else { return };
+    step.environment.retain(|name, _| name.strip_prefix(VARIABLE_PREFIX).is_none_or(|name| values.contains_key(name)));
+    values.retain(|name, _| {
+        let is_own = step.variables.contains_key(name) || step.changed_variables.contains_key(name);
+        let is_passed = args.iter().any(|arg| arg.starts_with(&format!("-var={name}=")));
+        let is_exported = step.environment.contains_key(&format!("{VARIABLE_PREFIX}{name}"));
+        !is_passed && (is_own || !(is_exported || step.action.applies_a_saved_plan()))
+    });
 }
 
 /// Whether a file that loads by itself has a value for the variable.
@@ -59,8 +78,13 @@ fn is_loaded(files: &[ParsedFile], configuration: &Configuration, name: &str) ->
         .any(|file| file.body.attributes.contains_key(name))
 }
 
-/// Makes up a value for each required variable that has none. `given` are those that the steps have.
-pub fn make_up_values(configuration: &mut Configuration, given: &BTreeSet<&str>, inventor: &mut Inventor) {
+/// Makes up a value for each required variable that has none. `given` are those that every step has. A stack reads no
+/// file of values, so its own are returned, for its steps to be given.
+pub fn make_up_values(
+    configuration: &mut Configuration,
+    given: &BTreeSet<String>,
+    inventor: &mut Inventor,
+) -> BTreeMap<String, Value> {
     let (files, uses) = (configuration.parsed(), Uses::of(configuration));
     let tests = files.iter().filter(|file| file.role == Role::Test).flat_map(|file| with_nested(&file.body));
     let in_tests: BTreeSet<_> =
@@ -76,11 +100,16 @@ pub fn make_up_values(configuration: &mut Configuration, given: &BTreeSet<&str>,
             && !is_the_bug
         {
             let symbol = Symbol::new(&configuration.root, format!("var.{name}"));
-            lines += &format!("{name} = {}\n", inventor.value(&symbol, &uses.shape(&symbol)));
+            let shape = uses.shape(&symbol).of_type(&block.attributes.get("type").map_or(Expr::Null, expression));
+            lines += &format!("{name} = {}\n", inventor.value(&symbol, &shape));
         }
     }
-    if !lines.is_empty() {
+    if files.iter().any(|file| file.role == Role::Stack) {
+        let values = blocks_of("", &lines).into_iter().flat_map(|file| file.attributes);
+        return values.map(|(name, constant)| (name, constant.value)).collect();
+    } else if !lines.is_empty() {
         let text = format!("{MADE_UP_MARK}: the report gives no values for these.\n{lines}");
         configuration.files.insert(tree::join(&configuration.root, MADE_UP_VALUES), text);
     }
+    BTreeMap::new()
 }

@@ -102,6 +102,9 @@ pub fn action(command: &Command, form: Form) -> Option<Action> {
                 flags.iter().map(|(name, value)| format!("-{name}{}{value}", if value.is_empty() { "" } else { "=" }));
             let mut args = vec![subcommand.to_owned()];
             args.extend(before.iter().cloned().chain(flags));
+            if form == Form::AsTyped && ["plan", "apply"].contains(&subcommand) {
+                args.extend(command.values("var").map(|assignment| format!("-var={assignment}")));
+            }
             if ["apply", "destroy"].contains(&subcommand) {
                 args.push("-auto-approve".to_owned());
             }

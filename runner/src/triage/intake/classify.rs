@@ -36,6 +36,23 @@ const JSON_KEYS: [&str; 13] = [
     "removed",
 ];
 
+/// The snippet, or its two parts if it has a module's blocks and a test's.
+pub fn apart_from_tests(snippet: Snippet) -> Vec<Snippet> {
+    let is_named_a_test = snippet.name.as_deref().and_then(Role::of) == Some(Role::Test);
+    let blocks = blocks_of("a.tf", &snippet.text).map(|file| file.blocks).unwrap_or_default();
+    let is_of_test =
+        |block: &&Block| regex!(r"^(?:run|variables|test|mock_provider|override_\w+)$").is_match(&block.kind);
+    let (tests, others): (Vec<_>, Vec<_>) = blocks.iter().partition(is_of_test);
+    if tests.is_empty() || is_named_a_test || others.iter().all(|block| block.kind == "provider") {
+        return vec![snippet];
+    }
+    let part = |blocks: Vec<&Block>| {
+        let texts: Vec<_> = blocks.iter().map(|block| snippet.text[block.range.clone()].trim()).collect();
+        Snippet { text: texts.join("\n\n") + "\n", ..snippet.clone() }
+    };
+    vec![part(others), part(tests)]
+}
+
 /// A snippet that may become a file, or part of one.
 pub struct Piece {
     pub snippet: Snippet,

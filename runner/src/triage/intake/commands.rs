@@ -1,19 +1,20 @@
 //! What the reporter did, in order: the commands that they ran, and the changes that they made between them.
 
-use std::collections::BTreeMap;
-
 use regex::regex;
-use tfcorner_hcl::syntax::Expr;
 use tfcorner_model::engine::{Product, Release};
 
 use super::releases;
 use super::snippets::{Line, LineForm, Report, Section};
+use crate::triage::symptom::pasted_values::typed_expression;
 
 /// The flags whose value may be the next word.
 const WITH_VALUE: [&str; 9] =
     ["var", "var-file", "target", "replace", "out", "exclude", "filter", "generate-config-out", "invoke"];
 const SUBCOMMANDS: &str = "init|validate|plan|apply|destroy|refresh|import|state|taint|untaint|output|show|console|\
                            test|fmt|graph|workspace|providers|query|get|login|force-unlock|modules|metadata|stacks";
+/// The engine's name in a command, or a variable of a script that holds it.
+const PROGRAM: &str =
+    r#"(?:\./)?(?i:(terraform|opentofu|tofu|terragrunt|tf|tfstacks|"?\$\{?(?:tf|terraform|tofu)\w*\}?"?))(?:\.exe)?"#;
 const MOST_INSTRUCTIONS: usize = 40;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -40,6 +41,10 @@ pub enum Instruction {
 impl Command {
     pub fn named(subcommand: &str) -> Self {
         Self { subcommand: subcommand.to_owned(), ..Self::default() }
+    }
+
+    pub fn console(expression: &str) -> Self {
+        Self { stdin: format!("{expression}\n"), ..Self::named("console") }
     }
 
     pub fn values<'a>(&'a self, flag: &'a str) -> impl Iterator<Item = &'a str> {
@@ -83,14 +88,20 @@ impl Command {
         if subcommand == "import" && command.operands.len() == 1 {
             command.operands.push("example".to_owned());
         }
-        command
+        // A stack is validated, planned and applied here as a module is.
+        match (subcommand, command.operands.first().map(String::as_str)) {
+            ("stacks", Some("init" | "providers" | "providers-lock" | "validate")) => Self::named("validate"),
+            ("stacks", Some("plan" | "configuration")) => Self::named("plan"),
+            ("stacks", Some("apply" | "deployment-run" | "deployment-group")) => Self::named("apply"),
+            _ => command,
+        }
     }
 
     /// Whether a word of a sentence belongs to the command.
     fn takes_operand(&self, word: &str) -> bool {
         let is_address = word.trim_end_matches('.').contains('.');
         match (self.subcommand.as_str(), self.operands.len()) {
-            ("state" | "workspace" | "providers", 0) | ("import" | "workspace", 1) => true,
+            ("state" | "workspace" | "providers" | "stacks", 0) | ("import" | "workspace", 1) => true,
             ("state" | "import" | "taint" | "untaint", _) => is_address,
             ("apply" | "show", 0) => word.contains("plan") && word != "plan",
             _ => false,
@@ -100,8 +111,11 @@ impl Command {
 
 /// The instructions of the steps to reproduce, or else of the first other part of the report that has a command.
 pub fn instructions(report: &Report) -> Vec<Instruction> {
-    let prompt = composed!(r"^(?:.{{0,70}}[$%>❯➜#] +|\s*)(?:\w+=\S+ +)*(?:terraform|tofu|tf) +(?:{SUBCOMMANDS})\b");
-    let is_typed = |line: &Line| line.form == LineForm::Code && prompt.is_match(&line.text);
+    let prompt = composed!(r"^(?:.{{0,70}}[$%>❯➜#] +|\s*)(?:\w+=\S+ +)*{PROGRAM} +(?:{SUBCOMMANDS})\b");
+    let is_typed = |line: &Line| {
+        line.form == LineForm::Code
+            && (prompt.is_match(&line.text) || regex!(r"(?:^|[$%] )sed -i").is_match(&line.text))
+    };
     let sources: [&dyn Fn(&Line) -> bool; 4] = [
         &|line| line.section == Section::Steps,
         &|line| line.section != Section::Aside && is_typed(line),
@@ -129,28 +143,9 @@ fn typed_in_console(report: &Report) -> Vec<Instruction> {
     const MOST_EXPRESSIONS: usize = 8;
     let lines = report.lines.iter().filter(|line| line.form == LineForm::Code && line.section != Section::Aside);
     let command = |line: &Line| {
-        let typed =
-            line.text.strip_prefix("> ").filter(|typed| !matches!(Expr::parse(typed), None | Some(Expr::Name(_))))?;
-        Some(Instruction::Run(Command { line: line.number, stdin: format!("{typed}\n"), ..Command::named("console") }))
+        Some(Instruction::Run(Command { line: line.number, ..Command::console(typed_expression(&line.text)?) }))
     };
     lines.filter_map(command).take(MOST_EXPRESSIONS).collect()
-}
-
-/// What `TF_VAR_` sets anywhere but in an aside.
-pub fn environment(report: &Report) -> BTreeMap<String, String> {
-    let text = report.text(|section| section != Section::Aside);
-    let assignments = regex!(r#"TF_VAR_(\w+)=(?:'([^']*)'|"([^"]*)"|([^\s`]*))"#).captures_iter(&text);
-    let value = |found: &regex::Captures| found.iter().skip(2).flatten().map(|part| part.as_str()).collect();
-    assignments.map(|found| (found[1].to_owned(), value(&found))).collect()
-}
-
-/// The environment variables of the engine that the title, the steps or the outcome name, other than those for values,
-/// logging and prompts.
-pub fn engine_settings(report: &Report) -> Vec<String> {
-    let told = report.text(|section| section == Section::Steps) + &report.text_under("actual");
-    let text = format!("{}\n{told}", report.title.as_deref().unwrap_or_default());
-    let names = regex!(r"\b(?:TF|TOFU)_[A-Z]\w+").find_iter(&text).map(|name| name.as_str().to_owned());
-    names.filter(|name| !regex!("^TF_(?:VAR|LOG|INPUT|IN_AUTOMATION)").is_match(name)).collect()
 }
 
 fn read<'a>(lines: impl Iterator<Item = &'a Line>, report: &Report) -> Vec<Instruction> {
@@ -173,7 +168,7 @@ fn read<'a>(lines: impl Iterator<Item = &'a Line>, report: &Report) -> Vec<Instr
         // A step between two commands does something, unless it only says what to look at.
         let is_item = regex!(r"^\s*(?:\d+[.)]|[-*]) +\S").is_match(&line.text);
         let only_looks = regex!(
-            r"(?i)\b(?:observe|see|notice|note|check|verify|confirm|inspect|look|get|errors?|succe\w+|works?|fails?|shows?|expect\w*)\b"
+            r"(?i)\b(?:observe|see|notice|note|check|verify|confirm|inspect|look|get|errors?|succe\w+|works?|fails?|shows?|expect\w*|crash\w*|panics?|yes|approve|results?)\b"
         );
         if is_step && is_item && instructions.is_empty() && !switches_engine && !only_looks.is_match(&line.text) {
             unknown.push(Instruction::Edit(line.number, line.text.trim().to_owned()));
@@ -181,6 +176,9 @@ fn read<'a>(lines: impl Iterator<Item = &'a Line>, report: &Report) -> Vec<Instr
         for mut instruction in instructions {
             match &mut instruction {
                 Instruction::Run(command) => {
+                    if line.form == LineForm::Prose {
+                        name_saved_plan(command, &line.text, &mut found);
+                    }
                     command.release.clone_from(&release);
                     found.append(&mut unknown);
                 }
@@ -193,10 +191,28 @@ fn read<'a>(lines: impl Iterator<Item = &'a Line>, report: &Report) -> Vec<Instr
     found
 }
 
+/// Joins an apply to the last plan, where a sentence says in words that it applies the plan that was saved.
+fn name_saved_plan(apply: &mut Command, sentence: &str, earlier: &mut [Instruction]) {
+    const FILE: &str = "saved.tfplan";
+    if apply.subcommand != "apply"
+        || !apply.operands.is_empty()
+        || !regex!("(?i)saved plan|plan ?file").is_match(sentence)
+    {
+        return;
+    }
+    for instruction in earlier.iter_mut().rev() {
+        if let Instruction::Run(plan) = instruction
+            && plan.subcommand == "plan"
+        {
+            plan.flags.retain(|(name, _)| name != "out");
+            plan.flags.push(("out".to_owned(), FILE.to_owned()));
+            return apply.operands.push(FILE.to_owned());
+        }
+    }
+}
+
 fn of_line(line: &Line) -> Vec<Instruction> {
-    let typed = composed!(
-        r"(?:^|[^\w/.-])(?i:(terraform|opentofu|tofu|terragrunt|tf))(?:\.exe)?(?: +-chdir=\S+)? +({SUBCOMMANDS})\b"
-    );
+    let typed = composed!(r"(?:^|[^\w/.-]){PROGRAM}(?: +-chdir=\S+)? +({SUBCOMMANDS})\b");
     let said = regex!(
         r"(?i)(?:^[\s\d.)*-]*|[,.;] +|\b(?:and|then|run|to|i|now) +)`?(?:re-?)?(apply|plan|destroy)\b(?:$|[`.,;:]| +(?:-|it|again|th\w+|a|with|and|every\w+|once|twice|config\w*|changes?|to)\b)"
     );

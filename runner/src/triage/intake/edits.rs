@@ -3,7 +3,10 @@
 use regex::regex;
 use tfcorner_hcl::syntax::{Block, Expr};
 
+use super::constants::{another, names, without_element};
+use super::rewrites::{add, rename, substitute, uncomment};
 use crate::triage::configuration::{Configuration, ParsedFile, Splice, symbol_of, with_nested};
+use crate::triage::steps::VARIABLE_PREFIX;
 use crate::triage::uses::references;
 
 /// What following a sentence gives.
@@ -11,36 +14,73 @@ pub enum Edited {
     Files(Configuration),
     /// A root variable's name and its new value, as `-var` would take it.
     Variable(String, String),
+    /// The objects of this type are deleted behind the engine's back.
+    Deleted(String),
 }
 
-/// `None` if the sentence does not say enough, or speaks of something outside the files.
-pub fn follow(current: &Configuration, sentence: &str) -> Option<Edited> {
+/// What each clause of a sentence changes. `None` if one does not say enough, or speaks of something outside the files.
+pub fn follow(current: &Configuration, sentence: &str) -> Option<Vec<Edited>> {
+    let joint = regex!(r"(?i)(?:,| and| then) (change|set|remove|delete|(?:un-?)?comment|add|rename) ");
+    let mut starts: Vec<_> = joint.captures_iter(sentence).filter_map(|it| Some(it.get(1)?.start())).collect();
+    // To uncomment one of two alternatives is to comment out the other.
+    if regex!(r"(?i)\bun-?comment").is_match(sentence) && regex!(r"(?i)(?:^|[^\w-])comment").is_match(sentence) {
+        starts.clear();
+    }
+    let bounds: Vec<_> = [0].into_iter().chain(starts).chain([sentence.len()]).collect();
+    let clauses = bounds.windows(2).map(|pair| &sentence[pair[0]..pair[1]]);
+    let (mut files, mut others) = (current.clone(), Vec::new());
+    for (at, clause) in clauses.enumerate() {
+        match follow_clause(&files, clause) {
+            Some(Edited::Files(edited)) => files = edited,
+            Some(other) => others.push(other),
+            None if at == 0
+                && bounds.len() > 2
+                && regex!(r"(?i)^[\W\d]*(?:open|edit|run|go|in|after|now|next)\b").is_match(clause) => {}
+            None => return None,
+        }
+    }
+    others.extend((files != *current).then_some(Edited::Files(files)));
+    Some(others)
+}
+
+fn follow_clause(current: &Configuration, sentence: &str) -> Option<Edited> {
     let says = |pattern: &regex::Regex| pattern.is_match(sentence);
+    let is_outside = says(regex!(r"(?i)manual|by hand|console|portal|outside|out.of.band|\bUI\b"));
     let mut edited = current.clone();
-    if says(regex!(r"(?i)manual|console|portal|outside|out.of.band|\bUI\b|\bstate\b|provider|`(?:rm|cd|mv|cp) ")) {
+    if says(regex!(r"\bsed +-i")) {
+        substitute(&mut edited, sentence);
+    } else if says(regex!(r"(?i)\bstate\b|provider|`(?:rm|cd|mv|cp) ")) {
         return None;
+    } else if is_outside {
+        let deletes = says(regex!(r"(?i)\b(?:delete|remove|terminate)\b"));
+        return if deletes { deleted_type(current, sentence).map(Edited::Deleted) } else { None };
     } else if says(regex!(r"(?i)\bun-?comment")) {
         uncomment(&mut edited);
     } else if says(regex!(r"(?i)\b(?:remove|delete|comment)\b")) {
-        remove(&mut edited, sentence);
+        match without_element(current, sentence) {
+            Some(shrunk) => edited = shrunk,
+            None => remove(&mut edited, sentence),
+        }
+    } else if says(regex!(r"(?i)\brename\b")) {
+        rename(&mut edited, sentence);
+    } else if says(regex!(r"(?i)\badd\b")) {
+        add(&mut edited, sentence);
     } else if says(regex!(r"(?i)\b(?:change|set|update|modify|edit|increase|decrease|reduce|bump|toggle|flip)\b")) {
         return change(current, sentence);
     }
     (edited != *current && edited.unparsed() == current.unparsed()).then_some(Edited::Files(edited))
 }
 
-/// Whether the sentence has this name as a word of its own.
-fn names(sentence: &str, name: &str) -> bool {
-    let words = sentence.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c));
-    words.map(|word| word.trim_end_matches('.')).any(|word| word == name)
-}
-
-fn uncomment(configuration: &mut Configuration) {
-    let code = regex!(r#"(?m)^([ \t]*)(?:#|//) ?([ \t]*(?:[\w"-]+ *=.*|\w+(?: +"[^"]*")* *\{.*|[\]})].*|"[^"]*",?))$"#);
-    for file in configuration.parsed().into_iter().filter(|file| !file.is_json()) {
-        let text = configuration.files.entry(file.path).or_default();
-        *text = code.replace_all(text, "$1$2").into_owned();
-    }
+/// The type of the one resource that the sentence can mean, if no other resource has that type.
+fn deleted_type(configuration: &Configuration, sentence: &str) -> Option<String> {
+    let files = configuration.parsed();
+    let all: Vec<_> = files.iter().flat_map(|file| file.body.children("resource")).collect();
+    let is_meant = |block: &&&Block| {
+        let noun = block.label(0).rsplit('_').next().unwrap_or_default();
+        all.len() == 1 || [&block.labels.join("."), block.label(0), noun].iter().any(|name| names(sentence, name))
+    };
+    let [only] = all.iter().filter(is_meant).collect::<Vec<_>>()[..] else { return None };
+    (all.iter().filter(|other| other.label(0) == only.label(0)).count() == 1).then(|| only.label(0).to_owned())
 }
 
 fn remove(configuration: &mut Configuration, sentence: &str) {
@@ -116,11 +156,25 @@ fn change(current: &Configuration, sentence: &str) -> Option<Edited> {
     let files: Vec<_> = current.parsed().into_iter().filter(|file| file.is_module() && !file.is_json()).collect();
 
     let roots = files.iter().filter(|file| file.dir() == current.root);
-    let mut variables = roots.flat_map(|file| file.body.children("variable")).map(|block| block.label(0));
-    let variable = variables.find(|name| names(sentence, name) || names(sentence, &format!("var.{name}")));
-    if let Some((name, new)) = variable.zip(new.as_ref()) {
-        return Some(Edited::Variable(name.to_owned(), new.trim_matches('"').to_owned()));
+    let variables: Vec<_> = roots.flat_map(|file| file.body.children("variable")).collect();
+    let is_named = |block: &&Block| {
+        ["", "var.", VARIABLE_PREFIX].iter().any(|start| names(sentence, &format!("{start}{}", block.label(0))))
+    };
+    let only = if variables.len() == 1 && names(sentence, "variable") { Some(variables[0]) } else { None };
+    let declaration = variables.iter().copied().find(is_named).or(only);
+    if let Some(block) = declaration {
+        let other = match block.attributes.get("type").map_or("string", |ty| ty.at.text()) {
+            _ if block.attributes.contains_key("default") => None,
+            "string" => Some("changed"),
+            "number" => Some("2"),
+            "bool" => Some("false"),
+            _ => None,
+        };
+        if let Some(new) = new.as_deref().or(other) {
+            return Some(Edited::Variable(block.label(0).to_owned(), new.trim_matches('"').to_owned()));
+        }
     }
+    let variable = declaration.map(|block| block.label(0));
     let mut places: Vec<(&ParsedFile, &Block, _)> = Vec::new();
     for file in &files {
         for block in &file.body.blocks {
@@ -147,15 +201,4 @@ fn change(current: &Configuration, sentence: &str) -> Option<Edited> {
     let mut edited = current.clone();
     edited.splice(vec![Splice { path: file.path.clone(), range: attribute.at.range.clone(), with }]);
     (edited != *current && edited.unparsed() == current.unparsed()).then_some(Edited::Files(edited))
-}
-
-/// The same text with its first constant changed.
-fn another(text: &str) -> Option<String> {
-    let constant = regex!(r#"(?:^|[=\[:]\s*)("[^"$]*"|\d+\b|true\b|false\b)"#).captures(text)?.get(1)?;
-    let with = match Expr::parse(constant.as_str())? {
-        Expr::Bool(flag) => (!flag).to_string(),
-        Expr::Number(number) => number.parse::<u64>().ok()?.checked_add(1)?.to_string(),
-        _ => format!("{}2\"", constant.as_str().strip_suffix('"')?),
-    };
-    Some([&text[..constant.start()], &with, &text[constant.end()..]].concat())
 }

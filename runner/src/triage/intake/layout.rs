@@ -7,17 +7,26 @@ use tfcorner_model::role::Role;
 use tfcorner_model::tree;
 
 use super::classify::Piece;
-use crate::triage::configuration::MODULE_META_ARGUMENTS;
+use crate::triage::configuration::{MODULE_META_ARGUMENTS, PASTED_MODULES};
 
-/// A call of a local module.
+/// A call of a module.
 struct Call<'a> {
     /// The position of the piece that has it.
     from: usize,
     block: &'a Block,
-    source: &'a str,
+    /// For one that is not local, where its module goes if the report has it.
+    source: String,
+    is_local: bool,
 }
 
 impl Call<'_> {
+    /// Whether the piece uses one of the arguments as a variable, and calls no module itself.
+    fn passes_to(&self, piece: &Piece) -> bool {
+        let mut passed = self.block.attributes.keys().filter(|key| !MODULE_META_ARGUMENTS.contains(&key.as_str()));
+        piece.blocks("module").next().is_none()
+            && passed.any(|name| piece.snippet.text.contains(&format!("var.{name}")))
+    }
+
     fn leaf(&self) -> &str {
         self.source.trim_end_matches('/').rsplit('/').next().unwrap_or_default()
     }
@@ -44,9 +53,10 @@ pub fn paths(pieces: &[&Piece]) -> (Vec<String>, String) {
     let mut calls = Vec::new();
     for (from, piece) in pieces.iter().enumerate() {
         for block in ["module", "component", "stack"].into_iter().flat_map(|kind| piece.blocks(kind)) {
-            let source = block.value("source").and_then(|source| source.as_str());
-            let source = source.filter(|source| source.starts_with("./") || source.starts_with("../"));
-            calls.extend(source.map(|source| Call { from, block, source }));
+            let Some(source) = block.value("source").and_then(|source| source.as_str()) else { continue };
+            let is_local = source.starts_with("./") || source.starts_with("../");
+            let source = if is_local { source.to_owned() } else { format!("./{PASTED_MODULES}/{}", block.label(0)) };
+            calls.push(Call { from, block, source, is_local });
         }
     }
     let names: Vec<_> = pieces.iter().map(|piece| piece.snippet.name.as_deref().map(safe)).collect();
@@ -60,11 +70,14 @@ pub fn paths(pieces: &[&Piece]) -> (Vec<String>, String) {
             dir => {
                 let leaf = dir.rsplit('/').next().unwrap_or(dir);
                 let exact =
-                    calls.iter().find(|call| tree::resolve(given(call.from), call.source).as_deref() == Some(dir));
+                    calls.iter().find(|call| tree::resolve(given(call.from), &call.source).as_deref() == Some(dir));
                 let alike = |call: &&Call| {
                     given(call.from) != dir && (call.leaf() == leaf || (is_free(call) && call.block.label(0) == leaf))
                 };
-                exact.or_else(|| calls.iter().find(alike))
+                // The name of a directory may be misspelt.
+                let others: Vec<_> = calls.iter().filter(|call| is_free(call) && given(call.from) != dir).collect();
+                let takes = |call: &&Call| call.passes_to(pieces[at]);
+                exact.or_else(|| calls.iter().find(alike)).or_else(|| others.into_iter().find(takes))
             }
         };
         callers.push(caller);
@@ -96,7 +109,7 @@ pub fn paths(pieces: &[&Piece]) -> (Vec<String>, String) {
             Some(rest) => tree::join(&root, rest),
             None => top.to_owned(),
         };
-        let dir = chain.iter().rev().try_fold(start, |dir, call| tree::resolve(&dir, call.source));
+        let dir = chain.iter().rev().try_fold(start, |dir, call| tree::resolve(&dir, &call.source));
         tree::parent(&safe(&tree::join(&dir.unwrap_or_else(|| given(at).to_owned()), "x"))).to_owned()
     };
     let path = |at: usize| {
@@ -141,11 +154,18 @@ fn caller<'a>(
             && passed.iter().all(|name| own.contains(&format!("var.{name}")))
             && !own.contains("variable \"");
         let takes = !passed.is_empty() && !is_beside && passed.iter().all(|name| declared.contains(name.as_str()));
+        let is_used = |name: &str| {
+            pieces
+                .iter()
+                .any(|it| it.blocks("module").next().is_some() && it.snippet.text.contains(&format!("var.{name}")))
+        };
         let is_named = [call.leaf(), call.block.label(0)].into_iter().any(|name| said(&name.to_lowercase()));
         let is_likely = (said("module") || said("child") || said("submodule")) && !is_taken(call);
         let is_read =
             piece.blocks("output").any(|output| own.contains(&format!("{}.{}", call.block.label(0), output.label(0))));
-        4 * usize::from(is_named) + 2 * usize::from(takes || is_read) + usize::from(is_likely)
+        // A report may show only the variable that matters.
+        let takes_one = passed.iter().any(|name| declared.contains(name.as_str()) && !is_used(name));
+        4 * usize::from(is_named) + 2 * usize::from(takes || is_read) + usize::from(is_likely || takes_one)
     };
     let others = calls
         .iter()
@@ -153,6 +173,7 @@ fn caller<'a>(
         .copied()
         // A piece that makes the same call is another version of the caller.
         .filter(|call| piece.blocks("module").all(|own| own.value("source") != call.block.value("source")))
+        .filter(|call| call.is_local || (said("module") && call.passes_to(piece)))
         .filter(|call| call.from != at && earlier.get(call.from).copied().flatten().is_none_or(|up| up.from != at));
     others
         .map(|call| (score(call), call))

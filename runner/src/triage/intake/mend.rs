@@ -6,6 +6,9 @@ use tfcorner_hcl::syntax::Block;
 use super::landmarks::{header, loose_block};
 use crate::triage::configuration::blocks_of;
 
+/// The remark on a piece that ends in the middle of a block.
+pub const CUT_SHORT: &str = "it stops short, so its open blocks were closed";
+
 type Mend = fn(&str) -> String;
 
 const MENDS: [(&str, Mend); 5] = [
@@ -20,7 +23,7 @@ const MENDS: [(&str, Mend); 5] = [
         placeholder.replace_all(&text, "$1\"$2\"$3").into_owned()
     }),
     ("what stood between its blocks was left out", only_blocks),
-    ("it stops short, so its open blocks were closed", closed),
+    (CUT_SHORT, closed),
 ];
 
 /// Mends only as far as it takes to parse, and says what it did. If that fails, the text stays as it was: its syntax
@@ -90,6 +93,12 @@ fn closed(text: &str) -> String {
     };
     let text = text.trim_end();
     let shorter = text.rsplit_once('\n').map(|(shorter, _)| shorter);
-    let mut candidates = [text].into_iter().chain(shorter).map(close);
+    // A line that is cut in a name may still parse, and then refers to nothing.
+    let ends_in_a_name = regex!(r"[=?:,(] *([A-Za-z]\w*)\z").captures(text).is_some_and(|name| {
+        !["true", "false", "null", "string", "number", "bool", "any", "plan", "apply", "destroy", "all"]
+            .contains(&&name[1])
+    });
+    let whole = if ends_in_a_name { None } else { Some(text) };
+    let mut candidates = whole.into_iter().chain(shorter).map(close);
     candidates.find(|text| blocks_of("a.tf", text).is_some_and(|file| !file.blocks.is_empty())).unwrap_or_default()
 }

@@ -3,20 +3,21 @@
 mod actions;
 mod classify;
 mod commands;
+mod constants;
 mod diffs;
 mod edits;
+mod environment;
 mod landmarks;
 mod layout;
 mod mend;
-mod pasted_plan;
 mod prior;
 mod reading;
 mod readings;
 mod releases;
 mod report;
+mod rewrites;
 mod snippets;
 mod versions;
 
-pub use pasted_plan::PastedChange;
 pub use reading::Reading;
 pub use report::Intake;

@@ -8,8 +8,8 @@ use tfcorner_model::tree;
 use tfcorner_proto::value::Value;
 
 use super::edits::remove_with_uses;
-use super::pasted_plan::{PastedAction, PastedChange};
 use crate::triage::configuration::{Configuration, MADE_UP_MARK, address, symbol_of};
+use crate::triage::symptom::pasted_plan::{PastedAction, PastedChange};
 
 /// One level of an address: a module call or a resource, with the key of its instance.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,7 +81,7 @@ pub fn prior(current: &Configuration, plan: &[PastedChange]) -> Option<(Configur
                 }
             }
             (PastedAction::Update | PastedAction::Replace, ..) => {}
-            (PastedAction::Create | PastedAction::Delete, ..) => continue,
+            (PastedAction::Create | PastedAction::Delete | PastedAction::Move, ..) => continue,
         }
         told.push(change.address.clone());
     }
@@ -108,30 +108,23 @@ pub fn prior(current: &Configuration, plan: &[PastedChange]) -> Option<(Configur
     ))
 }
 
-/// The directory of the module that a call in `dir` names, if it is local.
-fn called_dir(dir: &str, call: &Block) -> Option<String> {
-    tree::resolve(dir, call.value("source")?.as_str().filter(|source| source.starts_with('.'))?)
-}
-
-/// Takes the block with this name out of the parsed files of `dir`.
-fn find(configuration: &Configuration, dir: &str, symbol: &str) -> Option<Block> {
-    let files = configuration.parsed().into_iter().filter(|file| file.dir() == dir && file.is_module());
-    files.flat_map(|file| file.body.blocks).find(|block| symbol_of(block).as_deref() == Some(symbol))
-}
-
 /// The block that an address leads to, with its directory.
 fn model(configuration: &Configuration, dir: &str, address: &[Level]) -> Option<(String, Block)> {
     let (first, rest) = address.split_first()?;
-    let block = find(configuration, dir, &first.symbol())?;
-    if rest.is_empty() { Some((dir.to_owned(), block)) } else { model(configuration, &called_dir(dir, &block)?, rest) }
+    let block = configuration.block(dir, &first.symbol())?;
+    if rest.is_empty() {
+        Some((dir.to_owned(), block))
+    } else {
+        model(configuration, &Configuration::called_dir(dir, &block)?, rest)
+    }
 }
 
 /// Declares the object at `address`, with the constant arguments of the block that it has become.
 fn declare(prior: &mut Configuration, dir: &str, address: &[Level], keys: &[&Expr], model: Option<&(String, Block)>) {
     let Some((first, rest)) = address.split_first() else { return };
     let own_keys = Vec::from_iter(rest.first().and_then(|next| next.key.as_ref()));
-    if let Some(block) = find(prior, dir, &first.symbol()) {
-        if let Some(inner) = called_dir(dir, &block) {
+    if let Some(block) = prior.block(dir, &first.symbol()) {
+        if let Some(inner) = Configuration::called_dir(dir, &block) {
             declare(prior, &inner, rest, &own_keys, model);
         }
         return;

@@ -7,9 +7,11 @@ use tfcorner_model::engine::Release;
 use super::actions::{Form, action};
 use super::commands::{Command, Instruction};
 use super::edits::{self, Edited};
+use super::environment::Environment;
+use super::rewrites::switch_provider;
 use crate::triage::configuration::Configuration;
 use crate::triage::notes::{Notes, Omission};
-use crate::triage::steps::{Action, Step};
+use crate::triage::steps::{Action, Step, VARIABLE_PREFIX};
 
 #[derive(Clone, Debug, Default)]
 pub struct Reading {
@@ -24,9 +26,9 @@ pub struct Reading {
 }
 
 /// What holds for every reading of a report.
+#[derive(Clone, Copy)]
 pub struct Setting<'a> {
-    /// What `TF_VAR_` sets.
-    pub environment: &'a BTreeMap<String, String>,
+    pub environment: &'a Environment,
     pub releases: &'a [Release],
     pub notes: &'a Notes,
 }
@@ -35,7 +37,10 @@ impl Reading {
     /// Follows the instructions, going from each of the configurations to the next.
     pub fn of(given: &[Configuration], instructions: &[Instruction], form: Form, setting: &Setting) -> Self {
         let mut reading = Self { notes: setting.notes.clone(), ..Self::default() };
-        let (mut later, mut variables) = (given.iter(), setting.environment.clone());
+        for name in &setting.environment.unset {
+            reading.notes.omit(Omission::Environment(name.clone()));
+        }
+        let (mut later, mut variables, mut deleted) = (given.iter(), BTreeMap::new(), None);
         reading.configurations.extend(later.next().cloned());
         let is_work = |it: &Instruction| matches!(it, Instruction::Run(command) if command.subcommand != "init");
         let (setup, rest) = instructions.split_at(instructions.iter().position(is_work).unwrap_or(instructions.len()));
@@ -48,7 +53,9 @@ impl Reading {
         }
         let instructions = with_a_change_for_each([&kept, rest].concat(), given.len().saturating_sub(1));
         let commands = commands(&instructions);
-        let mut has_changed = false;
+        let is_exacting = setting.environment.has_settings()
+            || (given.len() == 1 && changes_under_a_plan(&instructions, setting.environment));
+        let (form, mut has_changed) = (if is_exacting { Form::AsTyped } else { form }, false);
         for instruction in &instructions {
             let at = reading.configurations.len() - 1;
             match instruction {
@@ -57,7 +64,11 @@ impl Reading {
                     if !has_changed {
                         reading.configurations.extend(later.next().cloned());
                     }
-                    if !words.is_empty() {
+                    if let Some(next) = reading.configurations.last_mut()
+                        && let Some(source) = switch_provider(next, words)
+                    {
+                        reading.notes.assume(format!("made up: `{source}`, the other provider of line {line}"));
+                    } else if !words.is_empty() {
                         reading.notes.assume(format!(
                             "line {line} was taken to mean no more than the next configuration shows: {words}"
                         ));
@@ -65,11 +76,20 @@ impl Reading {
                     has_changed = true;
                 }
                 Instruction::Edit(line, words) => match edits::follow(&reading.configurations[at], words) {
-                    Some(edited) => {
+                    // Each configuration has a directory of its own, so the next would not find the plan.
+                    Some(all)
+                        if reading.has_just_saved_a_plan() && all.iter().any(|it| matches!(it, Edited::Files(_))) =>
+                    {
+                        reading.notes.omit(Omission::Step(*line, words.clone()))
+                    }
+                    Some(all) => {
                         reading.notes.assume(format!("line {line} was followed by editing: {words}"));
-                        match edited {
-                            Edited::Files(files) => reading.configurations.push(files),
-                            Edited::Variable(name, value) => drop(variables.insert(name, value)),
+                        for edited in all {
+                            match edited {
+                                Edited::Deleted(type_name) => deleted = Some((*line, type_name)),
+                                Edited::Files(files) => reading.configurations.push(files),
+                                Edited::Variable(name, value) => drop(variables.insert(name, value)),
+                            }
                         }
                     }
                     None => reading.notes.omit(Omission::Step(*line, words.clone())),
@@ -77,6 +97,11 @@ impl Reading {
                 Instruction::Run(command) => {
                     has_changed = false;
                     reading.run(command, &commands, form, &variables, setting);
+                    if let Some(last) = reading.steps.last_mut()
+                        && command.subcommand != "init"
+                    {
+                        last.deleted = last.deleted.take().or(deleted.take());
+                    }
                 }
             }
         }
@@ -86,6 +111,11 @@ impl Reading {
         }
         reading.configurations.truncate(reading.steps.last().map_or(1, |last| last.configuration + 1));
         reading
+    }
+
+    fn has_just_saved_a_plan(&self) -> bool {
+        let saves = |args: &[String]| args.iter().any(|arg| arg.starts_with("-out="));
+        self.steps.last().is_some_and(|last| matches!(&last.action, Action::Command { args, .. } if saves(args)))
     }
 
     fn run(
@@ -104,6 +134,13 @@ impl Reading {
         let form = if reads_a_plan { Form::AsTyped } else { form };
         match saved {
             Some(plan) if form == Form::Steps => command.flags.extend(plan.flags.iter().cloned()),
+            // Some releases pass over a file of values when they apply a saved plan.
+            Some(_) if command.subcommand == "apply" => {
+                let exported = setting.environment.at(command.line);
+                let others =
+                    variables.iter().filter(|(name, _)| !exported.contains_key(&format!("{VARIABLE_PREFIX}{name}")));
+                command.flags.extend(others.map(|(name, value)| ("var".to_owned(), format!("{name}={value}"))));
+            }
             None if command.subcommand == "apply" => command.operands.clear(),
             _ => {}
         }
@@ -123,7 +160,13 @@ impl Reading {
             return;
         }
         let mut step = Step::new(self.configurations.len() - 1, action);
-        step.variables.clone_from(variables);
+        step.environment = setting.environment.at(command.line);
+        for (name, value) in variables {
+            match step.environment.get_mut(&format!("{VARIABLE_PREFIX}{name}")) {
+                Some(exported) => exported.clone_from(value),
+                None => drop(step.changed_variables.insert(name.clone(), value.clone())),
+            }
+        }
         let assignments = command.values("var").filter_map(|assignment| assignment.split_once('='));
         step.variables.extend(assignments.map(|(name, value)| (name.to_owned(), value.to_owned())));
         step.var_files = command.values("var-file").map(|it| it.rsplit('/').next().unwrap_or(it).to_owned()).collect();
@@ -132,12 +175,19 @@ impl Reading {
         let is_repeated = |last: &mut Step| match (&last.action, &step.action) {
             (Action::Plan(plan), Action::Apply(apply)) => {
                 format!("{plan:?}") == format!("{apply:?}")
-                    && (last.configuration, &last.variables, &last.engine)
-                        == (step.configuration, &step.variables, &step.engine)
+                    && (last.configuration, &last.variables, &last.changed_variables, &last.environment, &last.engine)
+                        == (
+                            step.configuration,
+                            &step.variables,
+                            &step.changed_variables,
+                            &step.environment,
+                            &step.engine,
+                        )
             }
+            (Action::Validate, Action::Validate) => last.configuration == step.configuration,
             _ => false,
         };
-        self.steps.pop_if(is_repeated);
+        step.deleted = self.steps.pop_if(is_repeated).and_then(|plan| plan.deleted);
         self.steps.push(step);
     }
 
@@ -146,6 +196,7 @@ impl Reading {
         let mut first = Step { is_made_up: true, ..Step::new(0, Action::Apply(Default::default())) };
         if let Some(own) = self.steps.first() {
             (first.variables, first.var_files) = (own.variables.clone(), own.var_files.clone());
+            first.environment.clone_from(&own.environment);
         }
         if prior != self.configurations[0] {
             for step in self.steps.iter_mut() {
@@ -170,6 +221,24 @@ pub fn commands(instructions: &[Instruction]) -> Vec<&Command> {
         Instruction::Edit(..) => None,
     });
     commands.collect()
+}
+
+/// Whether a value changes between a plan and the apply of its file. An `apply` step has no room between the two.
+fn changes_under_a_plan(instructions: &[Instruction], environment: &Environment) -> bool {
+    let (mut saved, mut is_edited) = (None::<&Command>, false);
+    for instruction in instructions {
+        match (instruction, saved) {
+            (Instruction::Edit(..), _) => is_edited = true,
+            (Instruction::Run(plan), _) if plan.has("out") => (saved, is_edited) = (Some(plan), false),
+            (Instruction::Run(apply), Some(plan)) if apply.subcommand == "apply" && !apply.operands.is_empty() => {
+                if is_edited || apply.has("var") || environment.at(plan.line) != environment.at(apply.line) {
+                    return true;
+                }
+            }
+            (Instruction::Run(_), _) => {}
+        }
+    }
+    false
 }
 
 /// The release that ran a command, if the last command ran on another.

@@ -5,14 +5,16 @@ use tfcorner_model::role::Role;
 
 use super::actions::Form;
 use super::commands::{Command, Instruction};
-use super::pasted_plan::PastedChange;
+use super::constants::guessed_changes;
 use super::prior::prior;
 use super::reading::{Reading, Setting, commands};
 use super::versions::Version;
 use crate::triage::configuration::Configuration;
-use crate::triage::symptom::Symptom;
+use crate::triage::notes::Omission;
+use crate::triage::symptom::pasted_plan::{PastedAction, PastedChange};
+use crate::triage::symptom::{Behaviour, Symptom};
 
-const MOST_READINGS: usize = 16;
+const MOST_READINGS: usize = 20;
 
 /// What a report holds, as far as the order of events goes.
 pub struct Evidence<'a> {
@@ -49,6 +51,21 @@ pub fn readings(evidence: &Evidence) -> Vec<Reading> {
     for (instructions, words) in evidence.other_commands(&first[first.len() - 1]) {
         let reading = evidence.read(first, &instructions, Form::Steps);
         all.push(reading.speculative(format!("the steps are a guess: {words}")));
+    }
+    if let [only] = &first[..] {
+        for (changed, words) in guessed_changes(only, &evidence.untold_change(&all[0])) {
+            let reading = evidence.read(&[only.clone(), changed], &evidence.instructions(first), Form::Steps);
+            all.push(reading.speculative(format!("the change between the runs is a guess: {words}")));
+        }
+    }
+    // A crash is right for no value of a setting.
+    if matches!(evidence.symptom, Some(Symptom::Crash(_))) {
+        for value in ["example", " "] {
+            let Some((environment, name)) = evidence.setting.environment.guessing(value) else { break };
+            let setting = Setting { environment: &environment, ..evidence.setting };
+            let reading = Reading::of(first, &evidence.instructions(first), Form::AsTyped, &setting);
+            all.insert(1, reading.speculative(format!("made up: the value \"{value}\" of `{name}`")));
+        }
     }
     let mut seen = Vec::new();
     all.retain(|reading| {
@@ -116,11 +133,26 @@ impl Evidence<'_> {
         Reading::of(configurations, instructions, form, &self.setting)
     }
 
-    /// The report's own instructions, or those that its title and files suggest.
+    /// What to run, and then a look at each value that the report gives in words.
     fn instructions(&self, configurations: &[Configuration]) -> Vec<Instruction> {
+        let mut all = self.own_instructions(configurations);
+        let expressions = self.symptom.and_then(Symptom::behaviour).into_iter().flat_map(Behaviour::expressions);
+        for console in expressions.map(Command::console) {
+            if commands(&all).iter().all(|own| own.stdin != console.stdin) {
+                all.retain(
+                    |it| !matches!(it, Instruction::Run(it) if it.subcommand == "console" && it.stdin.is_empty()),
+                );
+                all.push(Instruction::Run(console));
+            }
+        }
+        all
+    }
+
+    /// The report's own instructions, or those that its title and files suggest.
+    fn own_instructions(&self, configurations: &[Configuration]) -> Vec<Instruction> {
         let commands = commands(self.instructions);
         let only_init = commands.iter().all(|command| command.subcommand == "init");
-        if !only_init || (!commands.is_empty() && self.symptom.is_some()) {
+        if !only_init || (!commands.is_empty() && self.symptom.is_some_and(|it| it.behaviour().is_none())) {
             return self.instructions.to_vec();
         }
         let has_tests = configurations.iter().flat_map(|it| it.files.keys()).any(|it| Role::of(it) == Some(Role::Test));
@@ -180,6 +212,32 @@ impl Evidence<'_> {
         all.push(plain);
         all.push(Reading { is_speculative: true, ..applied });
         all
+    }
+
+    /// The words on a change between two runs that the likeliest reading does not make. Empty if there are none.
+    fn untold_change(&self, likeliest: &Reading) -> String {
+        let unfollowed = likeliest
+            .notes
+            .omissions
+            .iter()
+            .find_map(|it| if let Omission::Step(_, words) = it { Some(words) } else { None });
+        let has_second_run = regex!(
+            r"(?i)Refreshing state|\b(?:second|subsequent|next|another) (?:\w+ )?`?(?:plan|apply|run)|\bre-?appl|\b(?:apply|applying|plan)`? again"
+        );
+        let told = format!("{}\n{}", self.title, self.prose);
+        let is_only_tested =
+            likeliest.steps.iter().all(|step| !["plan", "apply", "destroy"].contains(&step.action.subcommand()));
+        let has_one = likeliest.configurations.len() > 1 && !likeliest.steps[0].is_made_up;
+        match unfollowed {
+            _ if is_only_tested => String::new(),
+            Some(words) => words.clone(),
+            None if !has_one
+                && (has_second_run.is_match(&told) || self.plan.iter().any(|it| it.action != PastedAction::Create)) =>
+            {
+                told
+            }
+            None => String::new(),
+        }
     }
 
     /// Sequences of commands that reports often leave unsaid.

@@ -6,17 +6,18 @@ use regex::regex;
 use tfcorner_model::engine::Release;
 use tfcorner_model::providers::ProviderAddress;
 
-use super::classify::{Kind, Piece};
+use super::classify::{Kind, Piece, apart_from_tests};
+use super::environment::Environment;
 use super::landmarks::header;
-use super::pasted_plan::{self, PastedChange};
 use super::reading::{self, Reading, Setting};
 use super::readings::{Evidence, readings};
-use super::snippets::{LineForm, Report, Section};
+use super::snippets::{Line, LineForm, Report, Section};
 use super::versions::{Version, versions};
 use super::{commands, diffs, releases};
 use crate::triage::configuration::Configuration;
-use crate::triage::notes::{Notes, Omission};
-use crate::triage::symptom::Symptom;
+use crate::triage::notes::Notes;
+use crate::triage::symptom::pasted_plan::{self, PastedChange};
+use crate::triage::symptom::{Account, Behaviour, Symptom};
 
 const MOST_BLOCKS: usize = 2_000;
 const MOST_PIECES: usize = 300;
@@ -61,14 +62,16 @@ impl Intake {
         // What is said to have happened comes before logs, which may hold errors that the reporter does not mean.
         let actual = report.text_under("actual") + &report.text(|section| section == Section::Output);
         let told = format!("{title}\n{}", report.text(|section| section != Section::Aside));
-        let prose = report.lines.iter().filter(|line| line.form == LineForm::Prose || line.section == Section::Output);
+        let prose = report.lines.iter().filter(|line| {
+            line.form == LineForm::Prose
+                || line.section == Section::Output
+                || (line.section != Section::Aside && line.text.contains("Refreshing state..."))
+        });
         let prose: String =
             prose.filter(|line| line.form != LineForm::Heading).flat_map(|line| [&line.text, "\n"]).collect();
         let symptom = Symptom::read(&title, &actual, &told, &report.text(|_| true));
+        let mut symptom = symptom.or_else(|| behaviour(&report, &title, &told).map(Symptom::Behaviour));
 
-        for name in commands::engine_settings(&report) {
-            notes.omit(Omission::Environment(name));
-        }
         let instructions = commands::instructions(&report);
         let commands = reading::commands(&instructions);
         let var_files = commands.iter().flat_map(|it| it.values("var-file")).filter_map(|it| it.rsplit('/').next());
@@ -80,9 +83,12 @@ impl Intake {
             notes.leave_out(other.snippet.line, "a state");
         }
         let mut versions = versions(&pieces, &var_files.collect(), &mut notes);
-        if versions.is_empty() && commands.iter().any(|command| !command.stdin.is_empty()) {
+        let has_expressions = symptom.iter().filter_map(Symptom::behaviour).any(|it| !it.expressions().is_empty());
+        if versions.is_empty() && (has_expressions || commands.iter().any(|command| !command.stdin.is_empty())) {
             versions.push(Version::empty());
         }
+        // Of several versions, one may be there because it rightly succeeds.
+        symptom.take_if(|it| versions.len() > 1 && it.behaviour() == Some(&Behaviour::Success));
         let releases = releases::reported(&report);
         let of_last_command = commands.last().and_then(|last| {
             last.release.as_ref().or_else(|| releases.iter().find(|release| Some(release.product) == last.product))
@@ -96,7 +102,7 @@ impl Intake {
             symptom: symptom.as_ref(),
             title: &title,
             prose: &prose,
-            setting: Setting { environment: &commands::environment(&report), releases: &releases, notes: &notes },
+            setting: Setting { environment: &Environment::of(&report), releases: &releases, notes: &notes },
         };
         let readings = if versions.is_empty() { Vec::new() } else { readings(&evidence) };
         let control = versions.iter().find(|version| version.works && versions.iter().any(|other| !other.works));
@@ -123,13 +129,35 @@ impl Intake {
     }
 }
 
+/// Without the headings of a template, what is expected is told by the sentences that say so.
+fn behaviour(report: &Report, title: &str, told: &str) -> Option<Behaviour> {
+    let [mut expected, mut actual] = [r"expect|should", r"actual|current behav|what happened"]
+        .map(|words| words.split('|').flat_map(|word| report.lines_under(word)).collect::<Vec<_>>());
+    let (wishes, rest) =
+        (report.lines.iter().filter(|line| line.form != LineForm::Heading && line.section != Section::Aside))
+            .partition(|line| line.form == LineForm::Prose && regex!(r"(?i)\b(?:expect|should)").is_match(&line.text));
+    if expected.is_empty() {
+        expected = wishes;
+        if actual.is_empty() {
+            actual = rest;
+            actual.retain(|line| line.section != Section::Configuration || line.form == LineForm::Prose);
+        }
+    }
+    let text = |lines: &[&Line], forms: &[LineForm]| -> String {
+        lines.iter().filter(|line| forms.contains(&line.form)).flat_map(|line| [&line.text, "\n"]).collect()
+    };
+    let all = [LineForm::Prose, LineForm::Code];
+    let (expected, actual_prose) = (&text(&expected, &all), &text(&actual, &[LineForm::Prose]));
+    Account { title, expected, actual: &text(&actual, &all), actual_prose, told }.behaviour()
+}
+
 fn pieces(report: &Report, notes: &mut Notes) -> Result<Vec<Piece>, String> {
     let (mut snippets, mut pieces) = (Vec::new(), Vec::new());
     for snippet in &report.snippets {
         let recent = &snippets[snippets.len().saturating_sub(MOST_PIECES)..];
         snippets.extend(diffs::versions_in(snippet, recent).unwrap_or_else(|| vec![snippet.clone()]));
     }
-    for snippet in snippets {
+    for snippet in snippets.into_iter().flat_map(apart_from_tests) {
         // The release, the commands and the symptom are read from the report's lines, and so are not left out.
         let has_symptom =
             snippet.section != Section::Aside && regex!("Error: |panic: | CRASH !").is_match(&snippet.text);

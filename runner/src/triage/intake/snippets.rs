@@ -84,12 +84,16 @@ impl Report {
         lines.flat_map(|line| [line, "\n"]).collect()
     }
 
-    /// The text under the headings that have this word, which is in lower case.
-    pub fn text_under(&self, word: &str) -> String {
+    /// The lines under the headings that have this word, which is in lower case.
+    pub fn lines_under(&self, word: &str) -> Vec<&Line> {
         let parts = self.lines.chunk_by(|_, next| next.form != LineForm::Heading);
         let wanted =
             parts.filter(|part| part[0].form == LineForm::Heading && part[0].text.to_lowercase().contains(word));
-        wanted.flat_map(|part| &part[1..]).flat_map(|line| [&line.text, "\n"]).collect()
+        wanted.flat_map(|part| &part[1..]).collect()
+    }
+
+    pub fn text_under(&self, word: &str) -> String {
+        self.lines_under(word).into_iter().flat_map(|line| [&line.text, "\n"]).collect()
     }
 
     pub fn read(text: &str) -> Self {
@@ -98,7 +102,9 @@ impl Report {
             r"(?mi)^[ \t]*(?:</?(?:details|summary|p|br|b|code)\b[^>\n]*>)+|(?:</(?:details|summary|b|code)>)+[ \t]*$"
         );
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
-        let text = tag.replace_all(&regex!(r"\x1b\[[0-9;]*m").replace_all(&text, ""), "").into_owned();
+        // Pasting often loses the escape character of a colour, or puts a sign in its place.
+        let colour = regex!(r"\x1b\[[0-9;]*m|(?:[␛←\u{fffd}]|\^\[)?\[\d{1,2}(?:;\d+)*m");
+        let text = tag.replace_all(&colour.replace_all(&text, ""), "").into_owned();
         // A fence that closes on the last line of its code. It takes the place of the blank line after it.
         let text = regex!(r"(?m)^([^`\n]*[}\])])```[ \t]*(?:\n$|$)").replace_all(&text, "$1\n```");
         let text = with_title_as_heading(&text);

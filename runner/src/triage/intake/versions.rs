@@ -9,9 +9,10 @@ use tfcorner_model::tree;
 
 use super::classify::{Kind, Piece};
 use super::layout::{paths, safe};
+use super::mend::CUT_SHORT;
 use super::snippets::Section;
 use crate::triage::configuration::{Configuration, address, symbol_of};
-use crate::triage::notes::Notes;
+use crate::triage::notes::{Notes, Omission};
 use crate::triage::uses::Uses;
 
 const MOST_VERSIONS: usize = 6;
@@ -69,6 +70,9 @@ pub fn versions(pieces: &[Piece], var_files: &BTreeSet<&str>, notes: &mut Notes)
     }
     placed.sort_by_key(|it| it.piece.snippet.line);
     for Placed { piece, path } in &placed {
+        if piece.remarks.contains(&CUT_SHORT) {
+            notes.omit(Omission::Cut(piece.snippet.line));
+        }
         for remark in &piece.remarks {
             notes.assume(format!("`{path}`, from line {}: {remark}", piece.snippet.line));
         }
@@ -83,7 +87,9 @@ pub fn versions(pieces: &[Piece], var_files: &BTreeSet<&str>, notes: &mut Notes)
         let version = version(group, versions.last().map_or(&empty, |last| &last.likely));
         versions.push(version);
     }
-    versions.retain(|it| it.likely.files.keys().filter_map(|path| Role::of(path)).any(Role::is_root));
+    versions.retain(|it| {
+        it.likely.files.keys().filter_map(|path| Role::of(path)).any(|role| role.is_root() || role == Role::Test)
+    });
     versions
 }
 

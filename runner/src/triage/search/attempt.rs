@@ -11,11 +11,12 @@ use tfcorner_model::observation::Observation;
 use tfcorner_model::role::Role;
 use tfcorner_model::tree;
 
+use super::behaviour::{Finding, Trial};
 use crate::compare::Locator;
 use crate::exit::Fatal;
 use crate::triage::complete::{Case, Choices, Guess};
 use crate::triage::configuration::{Configuration, MADE_UP_FILE, symbol_of, tree_of, with_nested};
-use crate::triage::symptom::{Sighting, Site, Symptom};
+use crate::triage::symptom::{Behaviour, Sighting, Site, Symptom};
 use crate::triage::uses::{Symbol, Uses, references};
 
 /// What each step showed, up to one that died; or why the case did not run.
@@ -51,6 +52,11 @@ impl Attempt {
     pub fn other_failure(&self) -> Option<(usize, &Observation)> {
         let end = self.sighting.as_ref().map_or(usize::MAX, |(step, _)| *step);
         self.steps().enumerate().take(end).find(|(_, seen)| seen.failed())
+    }
+
+    /// Whether it got as far as the behaviour, and did otherwise.
+    pub fn refutes(&self, behaviour: &Behaviour) -> bool {
+        matches!(Trial { case: &self.case, seen: self.steps().collect() }.finding(behaviour), Finding::Refuted)
     }
 
     pub fn is_clean(&self) -> bool {
@@ -118,6 +124,14 @@ impl Attempt {
 }
 
 fn sighting(case: &Case, run: &Run, symptom: &Symptom) -> Option<(usize, Sighting)> {
+    if let Some(behaviour) = symptom.behaviour() {
+        return match (Trial { case, seen: run.as_ref().ok()?.iter().map(|(_, seen)| seen).collect() })
+            .finding(behaviour)
+        {
+            Finding::Shown(step, checks) => Some((step, Sighting::Behaviour(checks))),
+            Finding::Refuted | Finding::Untested => None,
+        };
+    }
     let steps = case.steps.iter().zip(run.as_ref().ok()?).enumerate();
     steps.filter(|(_, (step, _))| !step.is_made_up).find_map(|(at, (step, (_, seen)))| {
         let configuration = &case.configurations[step.configuration];

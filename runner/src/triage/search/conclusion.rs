@@ -5,12 +5,12 @@ use tfcorner_model::engine::Release;
 use super::attempt::{Attempt, Runs};
 use super::doubt::{Doubt, without_a_control};
 use super::explore::{Explorer, Found};
-use super::obstacles;
+use super::obstacles::{self, listed};
 use super::survey::{Tried, survey};
 use crate::answer::verdict::Kind;
 use crate::exit::Fatal;
 use crate::triage::complete::{Case, Context};
-use crate::triage::symptom::Sighting;
+use crate::triage::symptom::{Behaviour, Sighting, Symptom};
 
 pub struct Conclusion {
     pub kind: Kind,
@@ -24,12 +24,20 @@ pub struct Conclusion {
 /// `releases` has at least one, nearest to the reported release first. The report has at least one reading.
 pub fn conclude(context: &Context, releases: &[Release], runs: &mut Runs) -> Result<Conclusion, Fatal> {
     let mut explorer = Explorer::new(context, releases, runs);
+    let mut assumptions = Vec::new();
     let (chosen, doubt) = match explorer.search()? {
         Found::Shown(attempt) | Found::Absent(attempt) => (attempt, None),
         Found::Doubted(attempt, doubt) => (attempt, Some(doubt)),
+        Found::Avoided(attempt, symbols) => {
+            assumptions.push(format!(
+                "the error shows with another made-up value of {}, so ask for the real one",
+                listed(&symbols)
+            ));
+            (attempt, None)
+        }
     };
     let tried = survey(&mut explorer, &chosen, None)?;
-    let mut assumptions = caveats(context, &chosen, &tried);
+    assumptions.extend(caveats(context, &chosen, &tried));
     assumptions.extend(chosen.case.notes.assumption_lines());
     let blocked = |obstacle: Option<_>| obstacle.map(Kind::Blocked);
     let kind = match &context.intake.symptom {
@@ -41,14 +49,22 @@ pub fn conclude(context: &Context, releases: &[Release], runs: &mut Runs) -> Res
             };
             blocked(doubt.as_ref().map(obstacles::of_doubt)).unwrap_or(Kind::Reproduced)
         }
-        Some(symptom) => {
-            let obstacle = obstacles::to_showing(&chosen, symptom)
+        Some(Symptom::Behaviour(behaviour)) if chosen.is_clean() && chosen.refutes(behaviour) => Kind::NotReproduced,
+        Some(symptom @ (Symptom::Crash(_) | Symptom::Diagnostics(_))) => {
+            let obstacle = obstacles::to_showing(&chosen, symptom, context.engine_says)
                 .or_else(|| obstacles::to_running(&chosen))
                 .or_else(|| obstacles::to_denying(&chosen, symptom));
             blocked(obstacle).unwrap_or(if chosen.is_clean() { Kind::NotReproduced } else { Kind::Different })
         }
-        None => blocked(obstacles::to_running(&chosen).or_else(|| obstacles::of_permission(&chosen)))
-            .unwrap_or(Kind::NoSymptom),
+        untested @ (Some(Symptom::Behaviour(_)) | None) => {
+            let told = untested.iter().flat_map(Symptom::lines).take(1);
+            assumptions.splice(..0, told.map(|line| format!("the runs could neither show nor rule out that {line}")));
+            let newer = context.intake.release.as_ref().filter(|reported| {
+                releases.iter().all(|it| it.product != reported.product || it.version.minor < reported.version.minor)
+            });
+            let obstacle = obstacles::to_running(&chosen).or_else(|| obstacles::to_judging(&chosen, newer));
+            blocked(obstacle).unwrap_or(Kind::NoSymptom)
+        }
     };
     Ok(Conclusion { kind, chosen, tried, assumptions })
 }
@@ -75,6 +91,9 @@ fn control(explorer: &mut Explorer, shown: &Attempt, assumptions: &mut Vec<Strin
     let (Some((line, works)), [only]) = (&context.intake.control, &mut reading.configurations[..]) else {
         return Ok(None);
     };
+    if explorer.behaviour() == Some(&Behaviour::Success) {
+        return Ok(None);
+    }
     only.clone_from(works);
     let case = Case::of(&reading, &shown.choices, context);
     let attempt = explorer.run_case(case, shown.reading, shown.choices.clone(), &shown.release)?;
@@ -106,7 +125,7 @@ fn caveats(context: &Context, chosen: &Attempt, tried: &[Tried]) -> Vec<String> 
             let missing = quoted.skip(1).filter(|it| seen.iter().all(|own| own.summary != it.summary));
             lines.extend(missing.map(|it| format!("the report also quotes \"{}\", which did not show", it.summary)));
         }
-        Some((_, Sighting::Crash(_))) => {}
+        Some((_, Sighting::Crash(_) | Sighting::Behaviour(_))) => {}
         None => {
             let has = |code: &str| {
                 chosen.case.configurations.iter().flat_map(|it| it.files.values()).any(|it| it.contains(code))

@@ -6,6 +6,7 @@ use tfcorner_model::diagnostic::Diagnostic;
 use super::attempt::Attempt;
 use crate::triage::complete::Guess;
 use crate::triage::configuration::MADE_UP_FILE;
+use crate::triage::notes::Omission;
 use crate::triage::steps::Action;
 use crate::triage::symptom::Sighting;
 use crate::triage::uses::Symbol;
@@ -16,6 +17,8 @@ pub enum Doubt {
     MadeUpFile,
     /// The error says that something is missing, from a configuration of which parts are.
     Partial,
+    /// The error may only say that this part of the configuration is not there.
+    Missing(Omission),
     /// It may be due to these made-up values.
     Values(Vec<Symbol>),
     /// It also shows with the configuration at this line, which the reporter says works.
@@ -26,11 +29,28 @@ pub enum Doubt {
 pub fn of_missing_parts(attempt: &Attempt, step: usize, error: &Diagnostic, is_partial: bool) -> Option<Doubt> {
     let says_missing = error.summary.starts_with("Reference to undeclared") || error.detail.contains("no file exists");
     let had_holes = attempt.configuration(step).files.keys().any(|path| path.ends_with(MADE_UP_FILE));
-    if says_missing && (is_partial || had_holes) {
+    if let Some(module) = missing_module(attempt, error) {
+        Some(Doubt::Missing(module.clone()))
+    } else if says_missing && (is_partial || had_holes) {
         Some(Doubt::Partial)
     } else {
         Attempt::is_in_made_up_file(error).then_some(Doubt::MadeUpFile)
     }
+}
+
+/// The module whose absence is enough to cause an error.
+pub fn missing_module<'a>(attempt: &'a Attempt, error: &Diagnostic) -> Option<&'a Omission> {
+    let is_of_absence = regex!(
+        r"(?i)does not exist|undeclared|missing expected|assertion failed|unknown variable|invalid (?:\w+ )?target"
+    );
+    let is_cause = |omission: &&Omission| match omission {
+        Omission::Module { name, .. } => {
+            error.detail.contains(&format!("module.{name}")) || error.summary.contains("expected failure")
+        }
+        other => matches!(other, Omission::TestedModule { .. }),
+    };
+    let found = attempt.case.notes.omissions.iter().find(is_cause)?;
+    is_of_absence.is_match(&error.summary).then_some(found)
 }
 
 /// Whether this is how an engine refuses what it does not know.

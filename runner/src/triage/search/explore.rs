@@ -11,8 +11,9 @@ use super::doubt::{Doubt, lacks_a_feature, of_missing_parts};
 use super::repairs::repairs;
 use crate::exit::{Exit, Fatal};
 use crate::triage::complete::{Case, Choices, Context};
-use crate::triage::symptom::{Sighting, Symptom};
-use crate::triage::uses::Filler;
+use crate::triage::intake::Reading;
+use crate::triage::symptom::{Behaviour, Sighting, Symptom};
+use crate::triage::uses::{Filler, Symbol};
 
 /// How many runs may go into repairs, over all readings.
 const MOST_REPAIR_RUNS: usize = 60;
@@ -38,6 +39,8 @@ pub enum Found {
     Shown(Attempt),
     /// It showed, but perhaps because of something that is not from the report.
     Doubted(Attempt, Doubt),
+    /// It showed with the made-up values of these, and does not in this attempt, which has others.
+    Avoided(Attempt, Vec<Symbol>),
     /// It did not show. This is the attempt that is closest to the report.
     Absent(Attempt),
 }
@@ -49,6 +52,10 @@ impl<'a, 'r> Explorer<'a, 'r> {
 
     pub fn symptom(&self) -> Option<&Symptom> {
         self.context.intake.symptom.as_ref()
+    }
+
+    pub fn behaviour(&self) -> Option<&Behaviour> {
+        self.symptom().and_then(Symptom::behaviour)
     }
 
     /// Runs an attempt's case again.
@@ -88,7 +95,7 @@ impl<'a, 'r> Explorer<'a, 'r> {
         let first = self.first_attempt()?;
         let (mut settled, mut doubted): (Vec<Attempt>, _) = (Vec::new(), None);
         for (at, reading) in intake.readings.iter().enumerate() {
-            if self.symptom().is_none() && (reading.is_speculative || settled.iter().any(Attempt::is_clean)) {
+            if !self.is_worth_trying(reading, &settled) {
                 continue;
             }
             let choices = settled.first().map(|it| it.choices.clone()).unwrap_or_default();
@@ -120,6 +127,19 @@ impl<'a, 'r> Explorer<'a, 'r> {
             }
         }
         Ok(doubted.unwrap_or(Found::Absent(closest)))
+    }
+
+    fn is_worth_trying(&self, reading: &Reading, settled: &[Attempt]) -> bool {
+        match self.symptom() {
+            None => !reading.is_speculative && !settled.iter().any(Attempt::is_clean),
+            // Other steps or another order would give other plans, and rightly. An apply beforehand is often left unsaid.
+            Some(Symptom::Behaviour(behaviour)) if reading.is_speculative => {
+                matches!(behaviour, Behaviour::Changes(_))
+                    && reading.steps[0].is_made_up
+                    && reading.configurations.len() == 1
+            }
+            Some(_) => true,
+        }
     }
 
     /// The first reading on the nearest engine that has what it needs.
@@ -165,7 +185,7 @@ impl<'a, 'r> Explorer<'a, 'r> {
     /// The choices that the report leaves open and that no failure would point to, likeliest last.
     fn variants(&self, attempt: &Attempt) -> Vec<Choices> {
         let mut all = Vec::new();
-        if self.symptom().is_some() && attempt.run.is_ok() {
+        if self.symptom().is_some() && self.behaviour().is_none() && attempt.run.is_ok() {
             if !self.context.intake.readings[attempt.reading].is_speculative {
                 all.push(attempt.choices.filling(
                     attempt.case.guesses.keys().filter(|it| !attempt.choices.fillers.contains_key(it)),
@@ -193,7 +213,7 @@ impl<'a, 'r> Explorer<'a, 'r> {
         let mut work = vec![(closest.clone(), others.clone())];
         work.extend(told.iter().take(TRIED_EVERYWHERE - 1).map(|it| ((*it).clone(), others.clone())));
         let hangs = closest.steps().any(|seen| seen.timeout.is_some());
-        if closest.run.is_ok() && !hangs {
+        if closest.run.is_ok() && !hangs && self.behaviour().is_none_or(|it| closest.refutes(it)) {
             let times = if self.context.intake.is_intermittent { 3 * TO_DENY } else { TO_DENY };
             work.push((closest.clone(), vec![closest.release.clone(); times - 1]));
         }
@@ -214,16 +234,22 @@ impl<'a, 'r> Explorer<'a, 'r> {
             return Ok(None);
         }
         let suspects: Vec<_> = attempt.suspects(*step, &diagnostics[0]).into_iter().map(|(symbol, _)| symbol).collect();
-        let mut doubt = of_missing_parts(attempt, *step, &diagnostics[0], self.context.intake.is_partial);
+        let doubt = of_missing_parts(attempt, *step, &diagnostics[0], self.context.intake.is_partial);
+        let mut instead = doubt.map(|doubt| Found::Doubted(attempt.clone(), doubt));
         for filler in Filler::ALL.into_iter().filter(|filler| *filler != Filler::Off) {
-            if doubt.is_none()
-                && self.vary(attempt, attempt.choices.filling(&suspects, filler))?.is_some_and(|it| it.passes(*step))
+            if instead.is_none()
+                && let Some(other) = self.vary(attempt, attempt.choices.filling(&suspects, filler))?
+                && other.passes(*step)
+                && self
+                    .repeat(&other, &vec![other.release.clone(); TO_DENY - 1])?
+                    .iter()
+                    .all(|it| it.sighting.is_none())
             {
-                doubt = Some(Doubt::Values(suspects.clone()));
+                instead = Some(Found::Avoided(other, suspects.clone()));
             }
         }
-        let Some(doubt) = doubt else { return Ok(Some(Found::Shown(attempt.clone()))) };
-        doubted.get_or_insert(Found::Doubted(attempt.clone(), doubt));
+        let Some(instead) = instead else { return Ok(Some(Found::Shown(attempt.clone()))) };
+        doubted.get_or_insert(instead);
         Ok(None)
     }
 }

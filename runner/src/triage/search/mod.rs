@@ -2,10 +2,12 @@
 //! judges what was found. It starts no process: a callback runs each case.
 
 mod attempt;
+mod behaviour;
 mod conclusion;
 mod doubt;
 mod explore;
 mod obstacles;
+mod origin;
 mod repairs;
 mod survey;
 #[cfg(test)]

@@ -1,23 +1,26 @@
 //! Why a run that lacks the symptom may say nothing about the report, and the one thing to do about it.
 
 use regex::regex;
-use tfcorner_hcl::syntax::Expr;
+use tfcorner_model::engine::Release;
 use tfcorner_model::permission::Permission;
 
 use super::attempt::Attempt;
-use super::doubt::{Doubt, unsuitable_values};
+use super::doubt::{Doubt, lacks_a_feature, missing_module, unsuitable_values};
+use super::origin;
 use crate::answer::verdict::Obstacle;
 use crate::triage::notes::Omission;
-use crate::triage::symptom::{Quoted, Symptom};
+use crate::triage::symptom::Symptom;
 use crate::triage::uses::Symbol;
 
+const ALLOW_PROVISIONERS: &str = "read them, and if you trust them pass `--allow provisioners`";
+const LACKS_TESTED_MODULE: &str = "the report has tests, and not the module that they test";
 const THEN_COMPARE: &str = "then run `tfcorner compare` on the scenario";
 
 fn obstacle(why: impl Into<String>, next: impl Into<String>) -> Option<Obstacle> {
     Some(Obstacle { why: why.into(), next: next.into() })
 }
 
-fn listed(symbols: &[Symbol]) -> String {
+pub fn listed(symbols: &[Symbol]) -> String {
     symbols.iter().take(5).map(|symbol| format!("`{}`", symbol.name)).collect::<Vec<_>>().join(", ")
 }
 
@@ -31,6 +34,10 @@ pub fn of_doubt(doubt: &Doubt) -> Obstacle {
             "the reported error shows, but it says that something is missing, and the report has only a part of the configuration".to_owned(),
             "ask the reporter for the rest of the configuration".to_owned(),
         ),
+        Doubt::Missing(omission) => (
+            "the reported error shows, but a module that is not in the report may be its cause".to_owned(),
+            request_for(omission),
+        ),
         Doubt::Values(symbols) => (
             format!("the reported error shows, but the made-up value of {} may be its cause", listed(symbols)),
             format!("ask the reporter for the value of {}", listed(symbols)),
@@ -41,6 +48,21 @@ pub fn of_doubt(doubt: &Doubt) -> Obstacle {
         ),
     };
     Obstacle { why, next }
+}
+
+/// What to ask for, to get a part of the configuration that the report lacks.
+fn request_for(omission: &Omission) -> String {
+    match omission {
+        Omission::Module { is_remote: true, .. } => "if you trust its source, pass `--allow remote_modules`".to_owned(),
+        Omission::Module { name, .. } => format!("ask the reporter for the module `{name}`"),
+        Omission::TestedModule { failing, .. } if !failing.is_empty() => format!(
+            "ask the reporter for the module under test, with the validations or conditions of {}",
+            failing.iter().take(5).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ")
+        ),
+        Omission::TestedModule { dir, .. } => format!("ask the reporter for the module under test, in `./{dir}`"),
+        Omission::Cut(line) => format!("ask the reporter for the rest of the configuration that starts at line {line}"),
+        _ => "ask the reporter for the rest of the configuration".to_owned(),
+    }
 }
 
 /// What kept the case from running as the reporter's did.
@@ -62,8 +84,22 @@ pub fn to_running(attempt: &Attempt) -> Option<Obstacle> {
     }
     let (step, seen) = attempt.other_failure()?;
     let (Some(error), None) = (seen.errors().next(), &seen.crash) else { return None };
-    let values = unsuitable_values(attempt, step, error);
-    if attempt.case.steps[step].is_made_up || Attempt::is_in_made_up_file(error) {
+    // An assertion is checked once all else has run, so its failure has hidden nothing.
+    let values = if error.summary.contains("assertion") { Vec::new() } else { unsuitable_values(attempt, step, error) };
+    let cut = omissions.iter().find(|it| matches!(it, Omission::Cut(_)));
+    if let Some(module) = missing_module(attempt, error) {
+        obstacle(
+            format!("a module is not in the report, and without it this fails: {}", error.summary),
+            request_for(module),
+        )
+    } else if let Some(cut) = cut
+        && regex!("^(?:Missing|Invalid reference|Invalid expression|Reference to undeclared)").is_match(&error.summary)
+    {
+        obstacle(
+            format!("the configuration is cut short, and what there is fails: {}", error.summary),
+            request_for(cut),
+        )
+    } else if attempt.case.steps[step].is_made_up || Attempt::is_in_made_up_file(error) {
         let why = format!("what was made up fails: {}", error.summary);
         obstacle(why, "ask the reporter for the rest of the configuration, and for what was applied before it")
     } else if !values.is_empty() {
@@ -74,13 +110,30 @@ pub fn to_running(attempt: &Attempt) -> Option<Obstacle> {
     }
 }
 
+/// Why what the steps did is of no use to a person. `newer` is the reported release, if all engines at hand are older.
+pub fn to_judging(attempt: &Attempt, newer: Option<&Release>) -> Option<Obstacle> {
+    let tested = attempt.case.notes.omissions.iter().find(|it| matches!(it, Omission::TestedModule { .. }));
+    let refusal = attempt.steps().flat_map(|seen| seen.errors()).find(|error| lacks_a_feature(error));
+    if let Some((release, refusal)) = newer.zip(refusal) {
+        let why = format!(
+            "the report is of {release}, and {} refuses its configuration: {}",
+            attempt.release, refusal.summary
+        );
+        obstacle(why, format!("try again with `-e {release}`, or with the path of such a build"))
+    } else if let Some(tested) = tested {
+        obstacle(LACKS_TESTED_MODULE, request_for(tested))
+    } else {
+        of_permission(attempt)
+    }
+}
+
 /// A permission without which the steps do not do what the reporter's did.
-pub fn of_permission(attempt: &Attempt) -> Option<Obstacle> {
+fn of_permission(attempt: &Attempt) -> Option<Obstacle> {
     let lacks = |permission| attempt.case.notes.omissions.contains(&Omission::Guarded(permission));
     if lacks(Permission::Provisioners) {
         obstacle(
-            "the report has provisioners, which run commands as you, so they were taken out",
-            "read them, and if you trust them pass `--allow provisioners`",
+            "the report has provisioners that no stand-in can take the place of, so they were taken out",
+            ALLOW_PROVISIONERS,
         )
     } else if lacks(Permission::RemoteModules) && attempt.is_clean() {
         obstacle(
@@ -93,7 +146,7 @@ pub fn of_permission(attempt: &Attempt) -> Option<Obstacle> {
 }
 
 /// Why this symptom could not have shown here, whatever the engine does.
-pub fn to_showing(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
+pub fn to_showing(attempt: &Attempt, symptom: &Symptom, engine_says: &dyn Fn(&str) -> bool) -> Option<Obstacle> {
     let (case, text) = (&attempt.case, symptom.text());
     let is_of_installing = regex!(
         r"(?i)^Failed to (?:query|install|download|resolve|retrieve)|lock file|accessing remote module|checksum|^Required plugins"
@@ -104,7 +157,14 @@ pub fn to_showing(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
             "run the engine's own `init` on the files",
         );
     }
-    let is_of_backend = regex!(r"(?i)backend|\bstate\b|workspace|\block\b|\bcloud\b|\bhcp\b").is_match(&text);
+    // Nearly every trace passes through the local backend, and many details speak of the state.
+    let is_of_backend = match symptom.diagnostics().first() {
+        Some(first) => {
+            regex!(r"(?i)backend|\bstate\b|workspace|\block\b|\bcloud\b|\bhcp\b").is_match(&first.summary)
+                || first.detail.contains("backend")
+        }
+        None => regex!("backend/remote|internal/cloud").is_match(&text),
+    };
     if case.notes.omissions.contains(&Omission::Backend) && is_of_backend {
         return obstacle(
             "the report is about a backend, and only local state is used here",
@@ -119,14 +179,7 @@ pub fn to_showing(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
             format!("make a stand-in with `tfcorner schema {provider}` and name it in scenario.hcl, {THEN_COMPARE}"),
         );
     }
-    let provider = case
-        .stand_ins
-        .iter()
-        .find(|it| text.contains(&format!("{}_", it.name)) || text.contains(&format!("provider-{}", it.name)));
-    let provider = provider.or(case.stand_ins.first())?;
-    if !comes_from_a_provider(symptom) {
-        return None;
-    }
+    let provider = origin::provider(case, symptom, engine_says)?;
     obstacle(
         format!(
             "the reported {} seems to come from the provider `{provider}` itself, and a stand-in cannot raise it",
@@ -153,34 +206,14 @@ fn rests_on_a_schema(symptom: &Symptom) -> bool {
     })
 }
 
-fn comes_from_a_provider(symptom: &Symptom) -> bool {
-    let of_provider = regex!(
-        r"(?i)terraform-provider-|Provider (?:produced|returned)|Plugin (?:did not|error)|rpc error|status ?code|api error|googleapi|request ?id|\b[45]\d\d\b"
-    );
-    // The engines open their own summaries with a capital, and name no object after `with` for most of them.
-    let is_providers = |first: &Quoted| {
-        let is_object = first.address.as_deref().and_then(Expr::parse).is_some();
-        is_object
-            || first.summary.starts_with(char::is_lowercase)
-            || first.summary.starts_with("Error ") && !first.summary.starts_with("Error in function")
-    };
-    // No provider knows of these things.
-    let of_language =
-        regex!(r"(?i)\bprovider\[|^(?:each|count|var|local|module|self)\.|\b(?:mock|for_each|lifecycle|depends_on)\b");
-    match symptom {
-        Symptom::Crash(trace) => trace.contains("terraform-provider-") || trace.contains("terraform-plugin-"),
-        Symptom::Diagnostics(all) if of_language.is_match(&all[0].summary) => false,
-        Symptom::Diagnostics(all) => {
-            of_provider.is_match(&format!("{} {}", all[0].summary, all[0].detail)) || is_providers(&all[0])
-        }
-    }
-}
-
 /// What the scenario lacks of the report, if a run without the symptom must not be taken for a denial.
 pub fn to_denying(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
     let files = || attempt.case.configurations.iter().flat_map(|it| it.files.values());
     let code = symptom.diagnostics().first().and_then(|first| first.code.as_deref());
     let is_in_hand = code.is_some_and(|code| files().any(|text| text.contains(code)));
+    let text = symptom.text();
+    let lies_in =
+        |name: &str| [format!("module.{name}."), format!("modules/{name}/")].iter().any(|it| text.contains(it));
     let of_omission = |omission: &Omission| match omission {
         Omission::Step(line, words) => obstacle(
             format!("line {line} could not be followed: {words}"),
@@ -194,18 +227,31 @@ pub fn to_denying(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
             format!("the report depends on `{name}`, which was not set"),
             format!("give it the reporter's value in `env` in scenario.hcl, {THEN_COMPARE}"),
         ),
-        Omission::Module { name, is_remote } if !is_in_hand => obstacle(
-            format!("the module `{name}` is not in the report, and the bug may be in it"),
-            if *is_remote {
-                "if you trust its source, pass `--allow remote_modules`"
-            } else {
-                "ask the reporter for that module"
-            },
+        Omission::Module { name, .. } if !is_in_hand && lies_in(name) => obstacle(
+            format!("the reported symptom lies in the module `{name}`, which is not in the report"),
+            request_for(omission),
         ),
-        Omission::Guarded(Permission::RemoteState) if symptom.text().contains("remote_state") => {
+        Omission::Guarded(Permission::RemoteState) if text.contains("remote_state") => {
             obstacle("the report reads another state, which it does not hold", "ask the reporter for that state")
         }
-        Omission::Module { .. } | Omission::Guarded(_) | Omission::Backend | Omission::Syntax(_) => None,
+        Omission::TestedModule { .. } if code.is_some() && !is_in_hand => {
+            obstacle(LACKS_TESTED_MODULE, request_for(omission))
+        }
+        Omission::ProvisionerCommands
+            if regex!(r"(?i)provisioner error|(?:local|remote)-exec|\bfile\b").is_match(&text) =>
+        {
+            obstacle("the reported error may need what the provisioners' own commands do", ALLOW_PROVISIONERS)
+        }
+        Omission::Cut(_) if !is_in_hand && attempt.is_clean() && code.is_some() => {
+            obstacle("the configuration is cut short before the line that the error quotes", request_for(omission))
+        }
+        Omission::Module { .. }
+        | Omission::Guarded(_)
+        | Omission::ProvisionerCommands
+        | Omission::Cut(_)
+        | Omission::TestedModule { .. }
+        | Omission::Backend
+        | Omission::Syntax(_) => None,
     };
     attempt.case.notes.omissions.iter().find_map(of_omission).or_else(|| of_permission(attempt))
 }

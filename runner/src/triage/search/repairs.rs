@@ -7,7 +7,7 @@ use regex::regex;
 use super::attempt::Attempt;
 use super::doubt::is_about_marks;
 use crate::triage::complete::Choices;
-use crate::triage::uses::{Filler, Symbol};
+use crate::triage::uses::{Filler, Symbol, WORD};
 
 /// Other choices that might get past the attempt's failure.
 pub fn repairs(attempt: &Attempt) -> Vec<Choices> {
@@ -24,8 +24,11 @@ pub fn repairs(attempt: &Attempt) -> Vec<Choices> {
     let mut all: Vec<_> = fillings.filter(|choices| *choices != attempt.choices).collect();
     // A path that is put together while planning is known only from the error.
     let errors = attempt.steps().flat_map(|seen| seen.errors());
-    let missing =
-        errors.filter_map(|it| Some(regex!(r#"no file exists at\s+"([^"]+)""#).captures(&it.detail)?[1].to_owned()));
+    let missing = errors.filter_map(|error| {
+        let found = regex!(r#"no file exists at\s+(?:"([^"]+)"|\(sensitive)"#).captures(&error.detail)?;
+        // The engine hides a sensitive path, which may be the one that was made up.
+        Some(found.get(1).map_or(WORD, |path| path.as_str()).to_owned())
+    });
     let files: BTreeSet<_> = missing.chain(attempt.choices.files.iter().cloned()).collect();
     if files != attempt.choices.files {
         all.insert(0, Choices { files, ..attempt.choices.clone() });

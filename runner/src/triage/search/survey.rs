@@ -45,7 +45,7 @@ pub fn survey(explorer: &mut Explorer, chosen: &Attempt, earlier: Option<&[Tried
         let comes_and_goes = explorer.context.intake.is_intermittent || all[0].is_intermittent();
         let times = if comes_and_goes { TO_DENY } else { 2 };
         run_up_to(explorer, &mut all, |tried| if tried.shows() || !tried.0[0].is_clean() { 0 } else { times })?;
-    } else if explorer.symptom().is_none() {
+    } else if explorer.symptom().is_none() || explorer.behaviour().is_some() {
         // A second run tells which values are generated.
         run_up_to(explorer, &mut all, |tried| if *tried.release() == chosen.release { 2 } else { 0 })?;
     }

@@ -16,7 +16,7 @@ fn search(
     mut engine: impl FnMut(&Case, usize, &str) -> Option<&'static str>,
 ) -> (&'static str, Vec<String>) {
     let intake = Intake::of(report).unwrap();
-    let context = Context { intake: &intake, allowed: &[], supply: &|_| Supply::Nothing };
+    let context = Context { intake: &intake, allowed: &[], supply: &|_| Supply::Nothing, engine_says: &|_| true };
     let releases = ["terraform@1.9.8", "terraform@1.5.7"].map(|it| it.parse().unwrap());
     let error = |summary: &str| Diagnostic {
         severity: Severity::Error,
@@ -52,7 +52,7 @@ fn a_guess_is_repaired_until_the_symptom_shows() {
 #[test]
 fn a_symptom_that_another_guess_removes_is_of_our_making() {
     let engine = |case: &Case, _, _: &str| (!has_a_list(case)).then_some("Odd thing");
-    assert_eq!(search(&format!("{RESOURCE}`Error: Odd thing`"), engine).0, "blocked");
+    assert_eq!(search(&format!("{RESOURCE}`Error: Odd thing`"), engine), ("not_reproduced", Vec::new()));
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn a_symptom_is_sought_on_other_engines_and_in_further_runs() {
         runs += usize::from(version == "1.9.8" && case.steps.len() == 1 && case.steps[0].action.kind() == "apply");
         (runs % 9 == 8).then_some("Odd thing")
     };
-    assert_ne!(search(&report, seldom).0, "not_reproduced");
+    assert_eq!(search(&report, seldom).0, "reproduced");
     assert_eq!(search(&report, |_, _, _| None).0, "not_reproduced");
 }
 

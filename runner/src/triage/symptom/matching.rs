@@ -30,9 +30,12 @@ pub enum Sighting {
     Crash(String),
     /// Those that fit. The first fits the first that the report quotes.
     Diagnostics(Vec<Diagnostic>),
+    /// The checks, as a scenario spells them, that hold only where it shows. None if no check can tell.
+    Behaviour(Vec<String>),
 }
 
 impl Symptom {
+    /// A behaviour never shows in one step alone.
     pub fn shown_by(&self, seen: &Observation, site: &Site) -> Option<Sighting> {
         match self {
             Self::Crash(trace) => {
@@ -58,6 +61,7 @@ impl Symptom {
                 }
                 Some(Sighting::Diagnostics(found))
             }
+            Self::Behaviour(_) => None,
         }
     }
 }
@@ -86,6 +90,8 @@ impl Quoted {
     fn fits(&self, seen: &Diagnostic, site: &Site) -> bool {
         if self.severity != seen.severity {
             return false;
+        } else if self.summary.is_empty() {
+            return [&seen.summary, &seen.detail].iter().any(|text| unwrapped(text).contains(&self.detail));
         } else if let Some(reported) = cycle_members(&self.summary) {
             let whole = format!("{} {}", seen.summary, seen.detail);
             return cycle_members(&whole).is_some_and(|seen| is_same_cycle(&reported, &seen, site.text));

@@ -1,9 +1,15 @@
 //! What a report says went wrong, and whether a run shows the same.
 
+mod behaviour;
+mod complaint;
 mod matching;
+pub mod pasted_plan;
+pub mod pasted_values;
 mod quoted;
 mod reported;
 
+pub use behaviour::{Behaviour, Subject, UnwantedChange, WrongValue};
+pub use complaint::Account;
 pub use matching::{Sighting, Site};
-pub use quoted::Quoted;
+pub use quoted::{Quoted, steady_part};
 pub use reported::Symptom;

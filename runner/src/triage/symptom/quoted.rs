@@ -7,6 +7,7 @@ use tfcorner_model::diagnostic::Severity;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Quoted {
     pub severity: Severity,
+    /// Empty if the report has only some words, of the summary or of the detail. Those are then in `detail`.
     pub summary: String,
     /// The first paragraph, on one line. It may stop short.
     pub detail: String,
@@ -131,4 +132,10 @@ fn read_body(quoted: &mut Quoted, lines: &[&str], is_boxed: bool) {
             break;
         }
     }
+}
+
+/// The longest part of a message that is the same in every run and in both products, and that quotes no value.
+pub fn steady_part(text: &str) -> &str {
+    let unsteady = regex!(r#""(?:[^"\\]|\\.)*"?|\S*[\d/\\(\[{]\S*|Terraform|OpenTofu|\b(?:terraform|tofu)\b"#);
+    unsteady.split(text).map(str::trim).max_by_key(|part| part.len()).unwrap_or_default().trim_matches([':', ',', ' '])
 }

@@ -5,6 +5,7 @@ use tfcorner_judge::noise::normalise::unwrapped;
 use tfcorner_judge::noise::{cycle_members, normalise};
 use tfcorner_model::diagnostic::{Diagnostic, Severity};
 
+use super::behaviour::Behaviour;
 use super::quoted::{Quoted, diagnostics, without_margins};
 use crate::compare::Panic;
 
@@ -16,6 +17,7 @@ pub enum Symptom {
     Crash(String),
     /// At least one, in the report's order.
     Diagnostics(Vec<Quoted>),
+    Behaviour(Behaviour),
 }
 
 impl Symptom {
@@ -62,19 +64,36 @@ impl Symptom {
         Some(Self::Diagnostics(vec![quoted]))
     }
 
+    /// An error whose words make up a sentence or a quotation of the title. `engine_says` tells the engine's words from
+    /// the reporter's.
+    pub fn in_title(title: &str, engine_says: &dyn Fn(&str) -> bool) -> Option<Self> {
+        let complains = regex!(r"(?i)\b(?:cannot|invalid|unsupported|failed|missing|not allowed|must)\b");
+        let quotations =
+            regex!(r#"["`“]([^"`”]+)["`”]"#).captures_iter(title).filter_map(|it| it.get(1)).map(|it| it.as_str());
+        let parts = regex!(r"[.:] | - ").split(title).chain(quotations).map(|part| part.trim_matches([' ', '.']));
+        let mut likely = parts.filter(|part| part.split(' ').count() >= 4 && complains.is_match(part)).take(3);
+        let words = likely.find(|part| engine_says(part))?;
+        Some(Self::Diagnostics(vec![Quoted { detail: words.to_owned(), ..Quoted::new(Severity::Error, "") }]))
+    }
+
     pub fn diagnostics(&self) -> &[Quoted] {
         match self {
-            Self::Crash(_) => &[],
+            Self::Crash(_) | Self::Behaviour(_) => &[],
             Self::Diagnostics(all) => all,
         }
     }
 
-    /// `crash`, `error` or `warning`.
+    pub fn behaviour(&self) -> Option<&Behaviour> {
+        if let Self::Behaviour(behaviour) = self { Some(behaviour) } else { None }
+    }
+
+    /// Such as `crash`.
     pub fn noun(&self) -> &'static str {
-        match self.diagnostics().first().map(|first| first.severity) {
-            None => "crash",
-            Some(Severity::Error) => "error",
-            Some(Severity::Warning) => "warning",
+        match self {
+            Self::Crash(_) => "crash",
+            Self::Diagnostics(all) if all[0].severity == Severity::Error => "error",
+            Self::Diagnostics(_) => "warning",
+            Self::Behaviour(behaviour) => behaviour.noun(),
         }
     }
 
@@ -82,12 +101,14 @@ impl Symptom {
     pub fn lines(&self) -> Vec<String> {
         let line = |Quoted { summary, detail, .. }: &Quoted| match normalise::first_sentence(detail).as_str() {
             "" => summary.clone(),
+            sentence if summary.is_empty() => sentence.to_owned(),
             sentence => format!("{summary}: {sentence}"),
         };
         match self {
             Self::Crash(trace) if trace.is_empty() => vec!["a crash, whose text is not quoted".to_owned()],
             Self::Crash(trace) => vec![Panic::of(trace).line],
             Self::Diagnostics(all) => all.iter().map(line).collect(),
+            Self::Behaviour(behaviour) => behaviour.lines(),
         }
     }
 
@@ -101,6 +122,7 @@ impl Symptom {
         match self {
             Self::Crash(trace) => trace.clone(),
             Self::Diagnostics(all) => all.iter().map(words).collect(),
+            Self::Behaviour(_) => String::new(),
         }
     }
 

@@ -5,5 +5,5 @@ mod modules;
 mod shape;
 mod walk;
 
-pub use modules::{Symbol, Uses, references};
-pub use shape::{Filler, Shape};
+pub use modules::{Symbol, Uses, references, tested_dir};
+pub use shape::{Filler, Shape, WORD};

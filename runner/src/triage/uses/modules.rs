@@ -8,7 +8,9 @@ use tfcorner_model::tree;
 
 use super::shape::Shape;
 use super::walk::Walk;
-use crate::triage::configuration::{Configuration, MODULE_META_ARGUMENTS, ParsedFile, expression, symbol_of};
+use crate::triage::configuration::{
+    Configuration, MODULE_META_ARGUMENTS, ParsedFile, expression, symbol_of, with_nested,
+};
 
 /// How many locals and modules a shape is followed through.
 const ROUNDS: usize = 5;
@@ -52,6 +54,24 @@ pub fn references(attribute: &Constant) -> Vec<String> {
     let mut walk = Walk::default();
     walk.ask(&expression(attribute), Shape::Any);
     walk.references.into_iter().map(|(name, _)| name).collect()
+}
+
+/// The directory of the module that a block of a test file is about.
+pub fn tested_dir(root: &str, block: &Block) -> String {
+    let called = block.children("module").find_map(|call| Configuration::called_dir(root, call));
+    called.unwrap_or_else(|| root.to_owned())
+}
+
+/// What a name means, where the module in `dir` is used or tested. `None` if nothing in a module could define it.
+fn meaning(name: String, dir: &str, test: Option<&ParsedFile>, root: &str) -> Option<Symbol> {
+    match (&name.split('.').collect::<Vec<_>>()[..], test) {
+        (["run" | "output", ..], None) => None,
+        (["run", run, output], Some(file)) => {
+            let run = file.body.children("run").find(|it| it.label(0) == *run)?;
+            Some(Symbol::new(&tested_dir(root, run), format!("output.{output}")))
+        }
+        _ => Some(Symbol::new(dir, name.as_str())),
+    }
 }
 
 impl Uses {
@@ -115,25 +135,25 @@ impl Uses {
     }
 
     fn read(&mut self, file: &ParsedFile, root: &str) {
-        let is_test = file.role == Role::Test;
-        let dir = if is_test { root } else { file.dir() };
-        if !is_test && !file.is_module() {
+        let test = Some(file).filter(|file| file.role == Role::Test);
+        if test.is_none() && !file.is_module() {
             return;
         }
         for block in file.body.blocks.iter().filter(|block| !["terraform", "moved"].contains(&block.kind.as_str())) {
+            let dir = &if test.is_some() { tested_dir(root, block) } else { file.dir().to_owned() };
             let owner =
                 Symbol::new(dir, symbol_of(block).unwrap_or_else(|| format!("{}.{}", block.kind, block.label(0))));
             if block.kind == "locals" {
                 for (name, value) in &block.attributes {
                     let owner = Symbol::new(dir, format!("local.{name}"));
                     let shape = self.shape(&owner);
-                    self.record(&owner, root, false, |walk| walk.ask(&expression(value), shape));
+                    self.record(&owner, root, None, |walk| walk.ask(&expression(value), shape));
                 }
                 continue;
             }
             let asked = self.asked_of_arguments(block, &owner);
             let mut own = Shape::Any;
-            self.record(&owner, root, is_test, |walk| {
+            self.record(&owner, root, test, |walk| {
                 own = walk.binding("self", |walk| repeated(walk, block, "each", &asked))
             });
             self.own.entry(owner).or_default().merge(own);
@@ -142,9 +162,7 @@ impl Uses {
 
     /// What is asked of a block's arguments from outside it. For a module call, also passes on what is asked of it.
     fn asked_of_arguments(&mut self, block: &Block, owner: &Symbol) -> BTreeMap<String, Shape> {
-        let source = block.value("source").and_then(|source| source.as_str()).filter(|source| source.starts_with('.'));
-        let called = source.and_then(|source| tree::resolve(&owner.dir, source));
-        match (block.kind.as_str(), called) {
+        match (block.kind.as_str(), Configuration::called_dir(&owner.dir, block)) {
             ("output", _) => [("value".to_owned(), self.shape(owner))].into(),
             ("variable", _) => {
                 self.types.extend(block.attributes.get("type").map(|ty| (owner.clone(), expression(ty))));
@@ -176,16 +194,21 @@ impl Uses {
         }
     }
 
-    /// A test has variables of its own, so what it refers to makes no holes.
-    fn record(&mut self, owner: &Symbol, root: &str, is_test: bool, work: impl FnOnce(&mut Walk)) {
+    /// `test` is the file, if it is one of tests. The variables that it sets need no declaration.
+    fn record(&mut self, owner: &Symbol, root: &str, test: Option<&ParsedFile>, work: impl FnOnce(&mut Walk)) {
         let key_of = |name: &str| self.keys.get(&Symbol::new(&owner.dir, name)).cloned();
         let mut walk = Walk::default();
         walk.key_of = Some(&key_of);
         work(&mut walk);
         let Walk { references, files, functions, .. } = walk;
         for (name, shape) in references {
-            let symbol = Symbol::new(&owner.dir, name);
-            if !is_test || self.defined.contains(&symbol) {
+            let mut given =
+                test.into_iter().flat_map(|file| with_nested(&file.body)).filter(|it| it.kind == "variables");
+            let is_tests_own =
+                name.strip_prefix("var.").is_some_and(|name| given.any(|it| it.attributes.contains_key(name)));
+            if let Some(symbol) = meaning(name, &owner.dir, test, root)
+                && (!is_tests_own || self.defined.contains(&symbol))
+            {
                 self.sources.entry(owner.clone()).or_default().insert(symbol.clone());
                 self.shapes.entry(symbol).or_default().merge(shape);
             }

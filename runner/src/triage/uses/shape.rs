@@ -6,7 +6,7 @@ use tfcorner_hcl::syntax::Expr;
 use tfcorner_proto::value::Value;
 
 /// Every made-up string and map key is this, so that one can be looked up by the other.
-const WORD: &str = "example";
+pub const WORD: &str = "example";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Shape {

@@ -124,8 +124,8 @@ impl Walk<'_> {
             return self.bound[at].1.merge(shape);
         }
         let length = match first.as_str() {
-            "data" | "ephemeral" | "action" | "list" => 2,
-            "var" | "local" | "module" => 1,
+            "data" | "ephemeral" | "action" | "list" | "run" => 2,
+            "var" | "local" | "module" | "output" => 1,
             resource_type if resource_type.contains('_') => 1,
             _ => return drop(self.around(None, way, shape)),
         };

@@ -1,5 +1,6 @@
 //! `triage`, `new`, `compare`, `bisect`, `reduce` and `export`.
 
+mod behaviour;
 mod compare;
 mod export;
 mod reduce;

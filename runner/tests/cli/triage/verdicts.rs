@@ -5,13 +5,13 @@ use serde_json::json;
 use super::BUGGY;
 use crate::rig::{Project, Ran, TERRAFORM, TOFU, engine};
 
-fn report(name: &str) -> String {
+pub(super) fn report(name: &str) -> String {
     std::fs::read_to_string(format!("{}/tests/cli/triage/reports/{name}.md", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }
 
 /// Triages into `case`, and checks the verdict.
 #[track_caller]
-fn triage(text: &str, engines: &[&str], more: &[&str], verdict: &str) -> (Project, Ran) {
+pub(super) fn triage(text: &str, engines: &[&str], more: &[&str], verdict: &str) -> (Project, Ran) {
     let project = Project::new(&[]);
     project.write("report.md", text);
     let mut command = project.command(&["triage", "report.md", "--out", "case", "--json", "results.json"]);
@@ -134,16 +134,49 @@ fn a_fence_may_close_on_its_last_line_of_code() {
 }
 
 #[test]
-fn a_symptom_is_not_denied_without_the_environment_that_it_needs() {
-    let text = "# Crash with a wrong TF_STATE_PERSIST_INTERVAL\n```hcl\nresource \"terraform_data\" \"a\" {}\n```\n";
-    triage(text, &[TOFU], &[], "blocked").1.says("depends on `TF_STATE_PERSIST_INTERVAL`");
+fn a_setting_is_passed_on_if_it_is_harmless_and_else_named() {
+    let text = |name| format!("# Crash with a wrong {name}\n```hcl\nresource \"terraform_data\" \"a\" {{}}\n```\n");
+    triage(&text("TF_STATE_PERSIST_INTERVAL"), &[TOFU], &[], "reproduced").1.says("made up: the value");
+    triage(&text("TF_DATA_DIR"), &[TOFU], &[], "blocked").1.says("depends on `TF_DATA_DIR`");
 }
 
 #[test]
-fn an_error_about_the_language_is_not_laid_on_a_provider() {
-    let config = "```hcl\nresource \"cloud_disk\" \"a\" {}\n```\n";
-    triage(&format!("{config}`Error: provider[\"a/b/cloud\"].west is not ready`"), &[TERRAFORM], &[], "not_reproduced");
-    triage(&format!("{config}`Error: creating disk: out of quota`"), &[TERRAFORM], &[], "blocked");
+fn an_error_is_laid_on_a_provider_if_the_engine_lacks_its_words() {
+    let config = "```hcl\nresource \"cloud_disk\" \"a\" {}\n```\n### Steps\n`tofu validate`\n### Actual\n";
+    triage(&format!("{config}`Error: Resource postcondition failed`"), &[TOFU], &[], "not_reproduced");
+    let (project, _) = triage(&format!("{config}`Error: Disk quota reached`"), &[TOFU], &[], "blocked");
+    assert!(project.read("case/scenario.hcl").contains("# known_bug"));
+    assert_eq!(project.finish(&mut project.run_command(TOFU)).verdicts(), ["pass"]);
+}
+
+#[test]
+fn a_variable_may_change_between_a_saved_plan_and_its_apply() {
+    let text = "```hcl\nvariable \"a\" {}\n```\n`Error: Can't change variable when applying a saved plan`\n### Steps\n\
+                1. Run terraform plan -out to save it\n2. Change the variable\n3. Run terraform apply with the saved plan\n";
+    triage(text, &[TERRAFORM], &[], "reproduced");
+}
+
+#[test]
+fn an_untold_change_is_guessed_and_an_object_can_be_deleted_by_hand() {
+    let error = "```\ncloud_disk.a: Refreshing state...\nError: Instance cannot be destroyed\n```\n";
+    let guarded = "resource \"terraform_data\" \"b\" {\n  for_each = toset([\"x\", \"y\"])\n  triggers_replace = cloud_disk.a.id\n  \
+                   lifecycle { prevent_destroy = true }\n}\n";
+    let config = format!("```\nresource \"cloud_disk\" \"a\" {{}}\n{guarded}```\n");
+    triage(&format!("{config}It fails once I remove a key.\n{error}"), &[TOFU], &[], "reproduced").1.says("is a guess");
+    let steps = "### Steps\n1. `tofu apply`\n2. Delete the disk in the console\n3. `tofu plan`\n";
+    let (project, _) = triage(&format!("{config}{error}{steps}"), &[TOFU], &[], "reproduced");
+    assert!(project.read("case/scenario.hcl").contains("drift \"cloud_disk\""));
+}
+
+#[test]
+fn what_a_missing_module_causes_is_no_reproduction() {
+    let test = "```\nrun \"a\" {\n  variables { n = 1 }\n  expect_failures = [var.n]\n}\n```\n`Error: Missing expected failure`";
+    triage(test, &[TOFU], &[], "blocked")
+        .1
+        .says("the module under test, with the validations or conditions of `var.n`");
+    let import = "```\nmodule \"m\" { source = \"./m\" }\nimport {\n  to = module.m.cloud_disk.a\n  id = \"a\"\n}\n```\n\
+                  `Error: Configuration for import target does not exist`";
+    triage(import, &[TOFU], &[], "blocked").1.says("ask the reporter for the module `m`");
 }
 
 #[test]
@@ -174,17 +207,7 @@ fn a_clean_run_denies_a_symptom_only_if_nothing_that_matters_was_dropped() {
 
 #[test]
 fn with_no_symptom_each_steps_actions_are_shown() {
-    let (project, ran) = triage(&report("target-destroys-sibling"), &[TOFU], &[], "no_symptom");
-    ran.says("step `apply_2`: planned cloud_thing.field[\"spring\"] action = delete");
-    project.finish(&mut project.run_command(TOFU)).exits(0);
     triage(&report("moved-only"), &[TOFU], &[], "no_symptom").1.says("moved from cloud_bucket.logs[\"a\"]");
-}
-
-#[test]
-fn a_provisioner_runs_only_if_it_is_allowed() {
-    let text = report("removed-provisioner-in-module");
-    triage(&text, &[TERRAFORM], &[], "blocked").1.says("--allow provisioners").never_says("provisioner runs");
-    triage(&text, &[TERRAFORM], &["--allow", "provisioners"], "no_symptom").1.says("local-exec provisioner runs = 1");
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What a plan that is pasted into a report says of the objects that were there before it.
+//! The changes of a plan that is pasted into a report.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -11,6 +11,20 @@ pub enum PastedAction {
     Update,
     Replace,
     Delete,
+    Move,
+}
+
+impl PastedAction {
+    /// As a plan has it after "will be".
+    pub fn participle(self) -> &'static str {
+        match self {
+            Self::Create => "created",
+            Self::Update => "updated",
+            Self::Replace => "replaced",
+            Self::Delete => "destroyed",
+            Self::Move => "moved",
+        }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -23,6 +37,10 @@ pub struct PastedChange {
     pub forcing: BTreeSet<String>,
     /// The top-level attributes that are shown as sensitive.
     pub sensitive: BTreeSet<String>,
+    /// The top-level attributes and blocks that are shown to change.
+    pub changed: BTreeSet<String>,
+    /// It is pasted to its closing brace.
+    pub is_whole: bool,
 }
 
 impl PastedChange {
@@ -34,11 +52,11 @@ impl PastedChange {
 
 pub fn changes(text: &str) -> Vec<PastedChange> {
     let opening = regex!(r"^\s*# (\S.*?) (?:is tainted, so )?(?:will|must) be (created|updated|replaced|destroyed)");
-    let member = regex!(r#"^(\s*)(?:[-+~]|[-+]/[-+])? *([a-z]\w*) +(?:= +(.*)|\{.*)$"#);
+    let member = regex!(r#"^\s*([-+~]|[-+]/[-+])? *([a-z]\w*) +(?:= +(.*)|\{.*)$"#);
     let old_value = regex!(r#"^("(?:[^"\\]|\\.)*"|-?[\d.]+|true|false) -> "#);
     let mut found: Vec<PastedChange> = Vec::new();
     // The column of the names of the current resource's own members, and the last of those names.
-    let (mut column, mut current) = (None, String::new());
+    let (mut column, mut current, mut is_open) = (None, String::new(), false);
     for line in text.lines() {
         if let Some(it) = opening.captures(line) {
             let action = match &it[2] {
@@ -47,15 +65,22 @@ pub fn changes(text: &str) -> Vec<PastedChange> {
                 "replaced" => PastedAction::Replace,
                 _ => PastedAction::Delete,
             };
-            let (old_values, forcing, sensitive) = Default::default();
-            found.push(PastedChange { address: it[1].to_owned(), action, old_values, forcing, sensitive });
-            column = None;
-        } else if let Some(change) = found.last_mut() {
+            let (old_values, forcing, sensitive, changed, is_whole) = Default::default();
+            let address = it[1].to_owned();
+            found.push(PastedChange { address, action, old_values, forcing, sensitive, changed, is_whole });
+            (column, is_open) = (None, true);
+        } else if regex!(r"^\s*(?:Plan: \d|Changes to Outputs|```)").is_match(line) {
+            is_open = false;
+        } else if let Some(change) = found.last_mut()
+            && is_open
+        {
+            change.is_whole |= line.trim() == "}";
             if let Some(it) = member.captures(line)
                 && let Some(name) = it.get(2)
                 && *column.get_or_insert(name.start()) == name.start()
             {
                 current = name.as_str().to_owned();
+                change.changed.extend(it.get(1).map(|_| current.clone()));
                 let value = it.get(3).map_or("", |value| value.as_str());
                 change.old_values.extend(old_value.captures(value).map(|old| (current.clone(), old[1].to_owned())));
                 if value.starts_with("(sensitive") {

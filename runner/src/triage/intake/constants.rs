@@ -1,0 +1,141 @@
+//! Changes to the constants of a configuration: one that a report names, or those that it may have meant.
+
+use regex::regex;
+use tfcorner_hcl::syntax::{Constant, Expr};
+use tfcorner_model::role::Role;
+use tfcorner_proto::value::Value;
+
+use crate::triage::configuration::{Configuration, ParsedFile, blocks_of, expression};
+
+/// Each costs a run on several engines.
+const MOST_GUESSES: usize = 4;
+
+/// A constant that reporters change between two runs.
+struct Knob<'a> {
+    file: &'a ParsedFile,
+    name: &'a str,
+    constant: &'a Constant,
+}
+
+fn knobs(files: &[ParsedFile]) -> Vec<Knob<'_>> {
+    let mut found = Vec::new();
+    for file in files.iter().filter(|file| !file.is_json() && file.role != Role::Test) {
+        for block in [&file.body].into_iter().chain(&file.body.blocks) {
+            for (name, constant) in &block.attributes {
+                let name = match (block.kind.as_str(), name.as_str()) {
+                    ("variable", "default") => block.label(0),
+                    ("module", "source" | "version") => continue,
+                    ("" | "locals" | "module" | "resource", name) => name,
+                    _ => continue,
+                };
+                found.push(Knob { file, name, constant });
+            }
+        }
+    }
+    found
+}
+
+impl Knob<'_> {
+    fn set_to(&self, text: String, configuration: &Configuration) -> Configuration {
+        let mut changed = configuration.clone();
+        changed.splice(vec![self.file.replace(self.constant.at.range.clone(), text)]);
+        changed
+    }
+
+    /// Without the element that `is_meant` picks by its key or value, else without the last; and whether it picked
+    /// one. `None` if it has no elements.
+    fn shrunk(&self, is_meant: &dyn Fn(&str) -> bool) -> Option<(String, bool)> {
+        let (is_set, text) = match regex!(r"(?s)\Atoset\((.*)\)\z").captures(self.constant.at.text()) {
+            Some(inner) => (true, inner.get(1)?.as_str()),
+            None => (false, self.constant.at.text()),
+        };
+        let file = blocks_of("", &format!("x = {text}\n"))?;
+        let value = file.value("x").filter(|value| value.is_wholly_known())?;
+        let (rest, is_named) = if let Some(all) = value.entries() {
+            let named = all.keys().find(|key| is_meant(key));
+            let gone = named.or(all.keys().next_back())?;
+            (Value::Object(all.clone().into_iter().filter(|(key, _)| key != gone).collect()), named.is_some())
+        } else {
+            let mut all = value.elements()?.to_vec();
+            let named = all.iter().position(|it| it.as_str().is_some_and(is_meant));
+            all.remove(named.or(all.len().checked_sub(1))?);
+            (Value::Tuple(all), named.is_some())
+        };
+        Some((if is_set { format!("toset({rest})") } else { rest.to_string() }, is_named))
+    }
+}
+
+/// Whether the sentence has this name as a word of its own.
+pub fn names(sentence: &str, name: &str) -> bool {
+    let words = sentence.split(|c: char| !c.is_alphanumeric() && !"_-.".contains(c));
+    words.map(|word| word.trim_end_matches('.')).any(|word| word == name)
+}
+
+/// Follows "remove "b" from the list" and "remove an element of `zones`", if that tells of one collection.
+pub fn without_element(configuration: &Configuration, sentence: &str) -> Option<Configuration> {
+    let is_of_element = regex!(
+        r"(?i)\b(?:element|item|entry|key)s?\b|\bfrom (?:the )?(?:\S+ )?(?:list|map|set|`?for_each|`?local|`?var)"
+    );
+    if !is_of_element.is_match(sentence) {
+        return None;
+    }
+    let files = configuration.parsed();
+    let is_quoted = |word: &str| ['"', '`', '\''].iter().any(|mark| sentence.contains(&format!("{mark}{word}{mark}")));
+    let all: Vec<_> = knobs(&files).into_iter().filter_map(|knob| Some((knob.shrunk(&is_quoted)?, knob))).collect();
+    let rank = |((_, has_element), knob): &((String, bool), Knob)| {
+        (*has_element, ["", "var.", "local."].iter().any(|start| names(sentence, &format!("{start}{}", knob.name))))
+    };
+    let best = all.iter().map(rank).max()?;
+    let [((text, _), knob)] = &all.into_iter().filter(|it| rank(it) == best).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    Some(knob.set_to(text.clone(), configuration))
+}
+
+/// The changes of the kinds that `words` speak of, each with a description, likeliest first.
+pub fn guessed_changes(configuration: &Configuration, words: &str) -> Vec<(Configuration, String)> {
+    let takes_away = regex!(r"(?i)\b(?:remov|delet|reduc|decreas|shrink|comment|scal\w+ down)").is_match(words);
+    let changes =
+        regex!(r"(?i)\b(?:chang|modif|updat|edit|toggl|flip|switch|disabl|enabl|increas|bump|set)").is_match(words);
+    let files = configuration.parsed();
+    let mut all = knobs(&files);
+    // A resource's plain argument is the least likely to be what a small example is built around.
+    let is_argument = |knob: &Knob| {
+        knob.file.body.blocks.iter().any(|it| it.kind == "resource" && it.range.contains(&knob.constant.at.range.start))
+    };
+    let is_repetition = |knob: &Knob| ["count", "for_each"].contains(&knob.name);
+    all.sort_by_key(|knob| {
+        (!names(words, knob.name), is_argument(knob) && !is_repetition(knob) && !knob.name.contains("trigger"))
+    });
+    let mut found = Vec::new();
+    for knob in &all {
+        let fewer = match expression(knob.constant) {
+            _ if is_argument(knob) && !is_repetition(knob) => None,
+            Expr::Number(count) => count.parse::<u32>().ok().and_then(|it| it.checked_sub(1)).map(|it| it.to_string()),
+            Expr::Bool(true) => Some("false".to_owned()),
+            _ => knob.shrunk(&|key| names(words, key)).map(|(text, _)| text),
+        };
+        for (is_told, text) in [(takes_away, fewer), (changes, another(knob.constant.at.text()))] {
+            if let (true, Some(text)) = (is_told, text) {
+                let description =
+                    format!("`{}` was changed to {}", knob.name, text.split_whitespace().collect::<Vec<_>>().join(" "));
+                found.push((knob.set_to(text, configuration), description));
+            }
+        }
+        if found.len() >= MOST_GUESSES {
+            break;
+        }
+    }
+    found
+}
+
+/// The same text with its first constant changed.
+pub fn another(text: &str) -> Option<String> {
+    let constant = regex!(r#"(?:^|[=\[:]\s*)("[^"$]*"|\d+\b|true\b|false\b)"#).captures(text)?.get(1)?;
+    let with = match Expr::parse(constant.as_str())? {
+        Expr::Bool(flag) => (!flag).to_string(),
+        Expr::Number(number) => number.parse::<u64>().ok()?.checked_add(1)?.to_string(),
+        _ => format!("{}2\"", constant.as_str().strip_suffix('"')?),
+    };
+    Some([&text[..constant.start()], &with, &text[constant.end()..]].concat())
+}

@@ -1,0 +1,100 @@
+//! `triage` on reports of a wrong plan, a wrong value, or something that was left undone.
+
+use serde_json::json;
+
+use super::BUGGY;
+use super::verdicts::{report, triage};
+use crate::rig::{TERRAFORM, TOFU};
+
+fn filed(config: &str, expected: &str, actual: &str, steps: &str) -> String {
+    format!(
+        "```hcl\n{config}\n```\n### Expected Behavior\n{expected}\n### Actual Behavior\n{actual}\n### Steps\n{steps}\n"
+    )
+}
+
+#[test]
+fn an_unwanted_action_is_reproduced_and_becomes_the_known_bug() {
+    let (project, ran) = triage(&report("target-destroys-sibling"), &[TOFU], &[], "reproduced");
+    ran.says("step `apply_2`: planned cloud_thing.field[\"spring\"] action = delete");
+    assert_eq!(project.finish(&mut project.run_command(TOFU)).exits(0).verdicts(), ["known_bug"]);
+}
+
+#[test]
+fn a_plan_that_our_own_guesses_give_is_no_reproduction() {
+    let plan = "```\n  # cloud_disk.a must be replaced\n-/+ resource \"cloud_disk\" \"a\" {\n      ~ size = 1 -> 2 # forces replacement\n    }\n```";
+    let wish = "It should not be replaced.";
+    // Only the pasted plan says that a new size replaces the disk.
+    let told = filed(
+        "resource \"cloud_disk\" \"a\" { size = 1 }",
+        wish,
+        plan,
+        "1. Apply it\n2. Set `size` to 2\n3. `tofu plan`",
+    );
+    triage(&told, &[TOFU], &[], "no_symptom").1.says("forced by size");
+    // Only the pasted plan says what the state had.
+    let plan = plan.replace("cloud_disk", "terraform_data").replace("size", "triggers_replace");
+    let implied = filed("resource \"terraform_data\" \"a\" { triggers_replace = 2 }", wish, &plan, "`tofu plan`");
+    triage(&implied, &[TOFU], &[], "no_symptom").1.says("could neither show nor rule out");
+}
+
+#[test]
+fn a_move_to_another_provider_is_followed() {
+    let moved = "resource \"cloud_disk\" \"b\" {}\nmoved {\n  from = cloud_disk.a\n  to   = cloud_disk.b\n}";
+    let config = format!("resource \"cloud_disk\" \"a\" {{}}\n```\n```hcl\n{moved}");
+    let text = filed(
+        &config,
+        "The provider is asked.",
+        "It is moved as if it were renamed.",
+        "Then I switch to another provider.",
+    );
+    assert_eq!(triage(&text, &[TOFU, TERRAFORM], &[], "reproduced").1.json["reproduced_on"], json!([TOFU]));
+}
+
+#[test]
+fn a_wrong_value_is_told_from_the_right_one() {
+    let config = "output \"a\" { value = format(\"%.0f\", 2.5) }";
+    let text = |config: &str| filed(config, "```\na = \"3\"\n```", "```\nOutputs:\n\na = \"2\"\n```", "`tofu apply`");
+    let (project, _) = triage(&text(config), &[TOFU], &[], "reproduced");
+    assert_eq!(project.finish(&mut project.run_command(TOFU)).exits(0).verdicts(), ["known_bug"]);
+    triage(&text(&config.replace("2.5", "2.6")), &[TOFU], &[], "not_reproduced");
+    triage(&text("output \"a\" { value = tostring(var.unsaid + 1) }"), &[TOFU], &[], "no_symptom");
+}
+
+#[test]
+fn a_success_counts_only_on_the_engines_that_give_no_error() {
+    let config = "resource \"terraform_data\" \"a\" { count = terraform.applying ? 1 : 0 }";
+    let (project, ran) =
+        triage(&filed(config, "It should fail.", "It succeeds.", "`tofu plan`"), &[TOFU, TERRAFORM], &[], "reproduced");
+    assert_eq!(ran.json["reproduced_on"], json!([TOFU]));
+    assert_eq!(project.finish(&mut project.run_command(TOFU)).exits(0).verdicts(), ["known_bug"]);
+}
+
+#[test]
+fn a_stand_in_tells_whether_a_provisioner_runs() {
+    triage(&report("removed-provisioner-in-module"), &[BUGGY], &[], "not_reproduced").1.says("provisioner runs = 1");
+    let config = "resource \"terraform_data\" \"a\" {\n  provisioner \"remote-exec\" {\n    when   = destroy\n    inline = [\"bye\"]\n  }\n}";
+    let text = filed(
+        config,
+        "It runs.",
+        "The provisioner is skipped.",
+        "1. `tofu apply`\n2. Remove the resource\n3. `tofu apply`",
+    );
+    let (project, _) = triage(&text, &[TOFU], &[], "reproduced");
+    assert_eq!(project.finish(&mut project.run_command(TOFU)).exits(0).verdicts(), ["known_bug"]);
+    // With the block kept and no instance left, the provisioner runs and the known bug no longer holds.
+    let kept = project.read("case/main.tf").replace("\"a\" {", "\"a\" {\n  count = 0");
+    project.write("case/version_2/main.tf", kept);
+    project.finish(&mut project.run_command(TOFU)).exits(1).says("destroy-terraform_data.a.ran");
+}
+
+#[test]
+fn a_provisioners_own_command_runs_only_if_it_is_allowed() {
+    let config = "resource \"terraform_data\" \"a\" {\n  provisioner \"local-exec\" {\n    interpreter = [\"/bin/sh\", \"-c\"]\n    \
+                  environment = { CODE = 7 }\n    command     = <<-END\n      exit $CODE\n    END\n  }\n}";
+    let text = format!("```hcl\n{config}\n```\n");
+    triage(&text, &[TOFU], &[], "no_symptom").1.says("succeeds").says("provisioner runs = 1");
+    triage(&text, &[TOFU], &["--allow", "provisioners"], "no_symptom").1.says("exit status 7");
+    // A module that is downloaded could have provisioners of its own.
+    let (project, _) = triage(&text, &[TOFU], &["--allow", "remote_modules"], "blocked");
+    assert!(!project.read("case/scenario.hcl").contains("\"provisioners\""));
+}
