@@ -24,7 +24,7 @@ test("a bug's cell tells what is right, what happened instead, the releases and 
   await expect(fact("What is right")).toHaveText("A default fills in the size.");
   await expect(fact("What happened instead")).toContainText(/wrong `planned`\s+expected: 4\s+actual: null/);
   await expect(fact("Releases")).toContainText("showed on terraform@1.3.9, terraform@1.5.7, tofu@1.9.1, tofu@1.11.5.");
-  await expect(fact("Releases")).toContainText(/did not on terraform@1.7.5.*terraform < 1.6 \|\| tofu/);
+  await expect(fact("Releases")).toContainText(/did not show on terraform@1.7.5.*terraform < 1.6 \|\| tofu/);
   const link = fact("Upstream").getByRole("link");
   await expect(link).toHaveAttribute("href", "https://github.com/hashicorp/terraform/issues/31978");
 });

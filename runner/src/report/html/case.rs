@@ -1,7 +1,7 @@
 //! The dialog behind one cell of the grid.
 
 use askama::Template;
-use tfcorner_model::results::{CaseResult, Verdict};
+use tfcorner_model::results::{CaseResult, FailureReport, Verdict};
 
 use crate::report::bugs;
 use crate::report::case_details::{self, CaseText, Depth, Line, VerdictText};
@@ -25,7 +25,8 @@ impl Dialog<'_> {
     /// Empty for results that were stored without them.
     fn symptoms(&self) -> Vec<Line> {
         let symptoms = self.case.details.known_bug.iter().flat_map(|bug| &bug.symptoms);
-        symptoms.flat_map(case_details::of_failure).collect()
+        // The line of the scenario says nothing of the engine.
+        symptoms.flat_map(|symptom| case_details::of_failure(&FailureReport { at: None, ..symptom.clone() })).collect()
     }
 
     fn expected_on(&self) -> Option<&str> {
