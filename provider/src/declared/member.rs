@@ -29,6 +29,9 @@ pub struct Member {
     pub optional: bool,
     /// Whether the provider sets it when the configuration does not.
     pub computed: bool,
+    /// Whether the schema calls this block computed, as protocol 6.11 can. Engines that are older ignore that.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub computed_in_schema: bool,
     /// Whether the engine hides its value.
     pub sensitive: bool,
     /// Whether its value is kept out of plan and state.
@@ -165,6 +168,7 @@ impl Member {
         let mut node = self.bare_node()?;
         node.presence = match (self.required, self.optional, self.computed && !self.is_block) {
             (true, ..) => Presence::Required,
+            _ if self.computed_in_schema => Presence::OptionalComputed,
             (_, true, true) => Presence::OptionalComputed,
             (_, false, true) => Presence::Computed,
             (_, _, false) => Presence::Optional,

@@ -9,6 +9,7 @@ use prost::Message;
 use tfcorner_proto::value::{Type, Value, json, msgpack};
 use tfcorner_proto::{tfplugin5, tfplugin6 as pb};
 
+use crate::declared::{Declaration, DeclaredType, Member, Nesting};
 use crate::schema::Node;
 use crate::{
     Catalog, DefaultBehaviour, Delivery, Diagnostic, Interceptor, Kind, Protocol, Provider, RPCS, Request, Response,
@@ -158,4 +159,35 @@ proptest! {
         let calls = provider.take_calls();
         prop_assert_eq!((calls[0].rpc, calls[0].response.value.is_null()), (rpc, !answered));
     }
+}
+
+/// No engine of the matrix speaks protocol 6.11. This request is made as the source of Terraform 1.16 makes one.
+#[tokio::test]
+async fn a_block_that_is_computed_in_the_schema_is_declared_so_and_planned_when_it_is_null() {
+    let disk =
+        Member { computed_in_schema: true, ..Member::block(Nesting::List, [("id".into(), Member::id())].into()) };
+    let mut declaration = Declaration::default();
+    declaration.add(Kind::Resource, "a_b", DeclaredType::new([("disk".into(), disk)].into()));
+    let provider = Provider::new(declaration.catalog(&Default::default()).unwrap());
+    let schemas: pb::get_provider_schema::Response = call(&provider, Protocol::V6, Rpc::GetProviderSchema, ()).await;
+    let declared = &schemas.resource_schemas["a_b"].block.as_ref().unwrap().block_types[0];
+    assert!(declared.block.as_ref().unwrap().computed);
+
+    let config = state(&provider, "a_b", r#"{"disk":null}"#);
+    let request = pb::plan_resource_change::Request {
+        type_name: "a_b".into(),
+        prior_state: state(&provider, "a_b", "null"),
+        proposed_new_state: config.clone(),
+        config,
+        planned_private: b"first".into(),
+        client_capabilities: Some(pb::ClientCapabilities { computed_blocks_allowed: true, ..Default::default() }),
+        ..Default::default()
+    };
+    let shown = super::describe(Rpc::PlanResourceChange, 0, &provider.catalog(), &request.encode_to_vec().into(), None);
+    let at = |path: &str| shown.request.value.at(&path.parse().unwrap()).unwrap().to_string();
+    assert_eq!([at("planned_private"), at("client_capabilities.computed_blocks_allowed")], ["\"first\"", "true"]);
+    let plan: pb::plan_resource_change::Response =
+        call(&provider, Protocol::V6, Rpc::PlanResourceChange, request).await;
+    let planned = super::read_value(plan.planned_state.as_ref(), provider.schema(Kind::Resource, "a_b").unwrap().ty());
+    assert!(planned.unwrap().attr("disk").unwrap().is_unknown());
 }
