@@ -155,7 +155,7 @@ impl Layout for Reading<'_> {
     fn values(&self, slots: &[usize], plan: &Plan) -> Option<Vec<Value>> {
         let mut values = Vec::new();
         for number in 0..slots.len().div_ceil(READ_IN_AN_OUTPUT) {
-            let output = &plan.outputs.get(&format!("r{number}"))?.after.value;
+            let output = &plan.outputs.get(&format!("r{number}")).filter(|it| !it.approximate)?.after.value;
             values.extend_from_slice(output.elements()?.first()?.elements()?);
         }
         (values.len() == slots.len()).then_some(values)

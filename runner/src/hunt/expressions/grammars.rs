@@ -128,7 +128,8 @@ const ENCODINGS: Grammar =
     &["UTF-8", "UTF-16LE", "UTF-16", "windows-1250", "ISO-2022-KR", "UTF-7", "US-ASCII", "otter"];
 const NAMESPACES: Grammar = &["dns", "url", "6ba7b810-9dad-11d1-80b4-00c04fd430c8", "otter"];
 const DIGITS: Grammar = &["10", "-7", "ff", "+1", "0x1", "1_0", "", "otter"];
-const ESCAPED: Grammar = &["a%20b", "%", "%ff", "a+b", "%otter"];
+/// None decodes to bytes that are not UTF-8: OpenTofu makes a string of those, and then the plan cannot be read.
+const ESCAPED: Grammar = &["a%20b", "%", "%c3%a9", "a+b", "%otter"];
 /// Each is in [`files`], or is nowhere.
 const PATHS: Grammar =
     &["data/plain.txt", "data/value.tftpl", "data/loop.tftpl", "data", "data/bytes", "data/otter", ""];

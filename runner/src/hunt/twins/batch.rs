@@ -106,7 +106,7 @@ pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>,
         if let Some(plan) = &seen.plan
             && !seen.failed()
         {
-            let unread = || Fatal::surroundings("the plan does not have the values of the probes");
+            let unread = || Fatal::surroundings("the values of the probes cannot be read exactly from the plan");
             for (slot, value) in slots.iter().zip(layout.values(&slots, plan).ok_or_else(unread)?) {
                 outcomes[*slot] = Outcome::Value(value);
             }

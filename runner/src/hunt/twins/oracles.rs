@@ -57,10 +57,10 @@ fn of_panic(line: &str, place: &str, is_fatal: bool) -> Flaw {
     let (gist, place) = if line.contains("NaN") {
         // The value library has no such number, and no operation asks first.
         ("not a number".to_owned(), Some("arithmetic".to_owned()))
-    } else if regex!("Repeat|makeslice").is_match(line) {
-        ("length out of range".to_owned(), None)
     } else {
-        (gist(line), SHARED_PACKAGES.iter().any(|package| place.starts_with(package)).then(|| place.to_owned()))
+        // An argument that is not checked ends in any of these.
+        let gist = if regex!("Repeat|out of range").is_match(line) { "out of range".to_owned() } else { gist(line) };
+        (gist, SHARED_PACKAGES.iter().any(|package| place.starts_with(package)).then(|| place.to_owned()))
     };
     Flaw::Panic { gist, place, is_fatal }
 }

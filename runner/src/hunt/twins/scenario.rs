@@ -108,7 +108,9 @@ impl<S: Subject> Suspect<S> {
             Flaw::Panic { gist, place, .. } => format!("{}, {gist}", place.as_deref().unwrap_or(operation)),
             Flaw::Leak(summary) if self.form.twin() == Twin::Ephemeral => format!("{summary}, ephemeral"),
             Flaw::Leak(summary) => format!("{summary}, sensitive"),
-            Flaw::Unsteady | Flaw::Runaway | Flaw::LostMark | Flaw::LateMark => operation.to_owned(),
+            Flaw::Unsteady | Flaw::Runaway | Flaw::LostMark => operation.to_owned(),
+            // Nearly every operation does this.
+            Flaw::LateMark => "unknown result".to_owned(),
             Flaw::Admitted => [operation].into_iter().chain(self.circumstances()).collect::<Vec<_>>().join(", "),
             Flaw::FailsOnly(gist) => {
                 [operation, gist].into_iter().chain(self.probe.traits()).collect::<Vec<_>>().join(", ")
