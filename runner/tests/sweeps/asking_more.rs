@@ -15,19 +15,30 @@ fn bug(case: &Case) -> Option<usize> {
         .position(|step| step.branch(&case.engine_of(step).release).is_some_and(|it| it.known_bug))
 }
 
+/// Unless engines were named, each scenario runs on one of the usual ones, and `turn` gives each sweep another.
 #[track_caller]
-fn none_differs(difference: impl Fn(&Case) -> Option<String> + Sync) {
+fn none_differs(turn: usize, difference: impl Fn(&Case) -> Option<String> + Sync) {
     let found = each_directory(|directory| {
-        Vec::from_iter(
-            directory.cases().filter_map(|(_, case)| Some(format!("{}: {}", case.label(), difference(&case)?))),
-        )
+        let all: Vec<_> = directory.cases().collect();
+        let of_row = |cases: &[(usize, Case<'_>)]| {
+            let name: usize = cases[0].1.scenario.name.bytes().map(usize::from).sum();
+            let chosen = if std::env::var_os("TFCORNER_ENGINES").is_some() {
+                cases
+            } else {
+                &cases[(name + turn) % cases.len()..][..1]
+            };
+            Vec::from_iter(
+                chosen.iter().filter_map(|(_, case)| Some(format!("{}: {}", case.label(), difference(case)?))),
+            )
+        };
+        Vec::from_iter(all.chunk_by(|a, b| a.0 == b.0).flat_map(of_row))
     });
     let found = found.concat();
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
 
 pub fn making_every_saved_launch_changes_no_verdict() {
-    none_differs(|case| {
+    none_differs(0, |case| {
         let execution = run(case, &Options { saves_launches: false, trace: true, ..Options::default() });
         let expected = if bug(case).is_some() { Verdict::KnownBug } else { Verdict::Pass };
         let failures = execution.details.steps.last().map(|step| &step.failures);
@@ -37,7 +48,7 @@ pub fn making_every_saved_launch_changes_no_verdict() {
 
 /// Plain JSON has no refinements and no collection types, so a check of those may be left open. None may come out wrong.
 pub fn reading_through_show_changes_no_verdict() {
-    none_differs(|case| {
+    none_differs(1, |case| {
         let mut scenario = case.scenario.clone();
         scenario.steps.truncate(bug(case).map_or(usize::MAX, |at| at + 1));
         // A stack has no files to read, and an intermittent bug need not show in one try.

@@ -1,4 +1,4 @@
-//! Tries a few places in a round, each with many values in one apply.
+//! Tries each place once in a round, many in one apply.
 
 use fastrand::Rng;
 use tfcorner_model::observation::Plan;
@@ -12,8 +12,8 @@ use crate::hunt::lab::Lab;
 use crate::hunt::twins::{self, Form, Layout, Page, Sheets, judge};
 use crate::hunt::values::{Disguise, Draw, Kind, Term};
 
-const PLACES_IN_A_ROUND: usize = 4;
-const VALUES_FOR_A_PLACE: usize = 10;
+/// Nothing keeps a crash to its block, so a larger batch would be halved too often.
+const PLACES_IN_A_BATCH: usize = 24;
 
 struct Arguments {
     places: Vec<&'static Place>,
@@ -28,16 +28,14 @@ pub fn start(lab: &Lab) -> Result<Box<dyn Family>, Fatal> {
 
 impl Family for Arguments {
     fn round(&self, lab: &Lab, rng: &mut Rng) -> Result<usize, Fatal> {
-        let mut count = 0;
-        for _ in 0..PLACES_IN_A_ROUND {
-            let place = rng.pick(&self.places);
-            let mut placed = || Placed {
-                place,
-                arguments: place.wants.iter().map(|wanted| draw(rng, *wanted)).collect(),
-                other_forms: self.other_forms,
-            };
-            let probes: Vec<_> = (0..VALUES_FOR_A_PLACE).map(|_| placed()).collect();
-            count += judge(lab, &probes, &|slots| twins::run(lab, slots.len(), &Blocks { slots }))?.count;
+        let placed = |place: &&'static Place| Placed {
+            place,
+            arguments: place.wants.iter().map(|wanted| draw(rng, *wanted)).collect(),
+            other_forms: self.other_forms,
+        };
+        let (probes, mut count) = (Vec::from_iter(self.places.iter().map(placed)), 0);
+        for probes in probes.chunks(PLACES_IN_A_BATCH) {
+            count += judge(lab, probes, &|slots| twins::run(lab, slots.len(), &Blocks { slots }))?.count;
         }
         Ok(count)
     }

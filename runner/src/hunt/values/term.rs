@@ -246,7 +246,7 @@ impl Term {
                     wrapped(inner, &format!("({condition} ? "), &format!(" : {})", known(other)), out);
                 }
                 (Disguise::Mark, _) if twin == Twin::Ephemeral => {
-                    wrapped(inner, "[", &format!("][{}]", spelling.marked_zero), out)
+                    wrapped(inner, "tolist([", &format!("])[{}]", spelling.marked_zero), out)
                 }
                 (Disguise::Mark, _) if twin.has_marks() => wrapped(inner, "sensitive(", ")", out),
                 (Disguise::Mark, _) => inner.spell(twin, spelling, out),

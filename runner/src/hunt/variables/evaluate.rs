@@ -89,7 +89,9 @@ impl Layout for Modules<'_> {
     fn values(&self, slots: &[usize], plan: &Plan) -> Option<Vec<Value>> {
         let mut values = Vec::new();
         for number in 0..slots.len().div_ceil(IN_A_MODULE) {
-            values.extend_from_slice(plan.outputs.get(&format!("r{number}")).filter(|it| !it.approximate)?.after.value.elements()?);
+            values.extend_from_slice(
+                plan.outputs.get(&format!("r{number}")).filter(|it| !it.approximate)?.after.value.elements()?,
+            );
         }
         (values.len() == slots.len()).then_some(values)
     }
