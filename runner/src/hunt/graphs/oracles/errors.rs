@@ -9,7 +9,7 @@ use tfcorner_model::diagnostic::{Diagnostic, Phase};
 use super::fault::{Fault, Rule};
 use super::outcome::Outcome;
 use crate::compare::Panic;
-use crate::hunt::graphs::model::Kind;
+use crate::hunt::graphs::model::{Edit, Kind, Step};
 
 /// The summaries of the errors by which an engine refuses, on purpose, something that can be generated.
 const INTENDED: [&str; 1] = ["Moved resource instances excluded by targeting"];
@@ -34,7 +34,11 @@ pub fn fault(outcome: &Outcome) -> Option<Fault> {
         error.phase.name(),
         normalise::unwrapped(&error.summary)
     );
-    let names_its_cause = [FORGOTTEN, REVERSED, UNINHERITED].contains(&kind.as_str());
+    // An error with no detail is raised in one place of an engine, and one about an expression in many.
+    let names_its_cause = match cycle_members(&error.summary) {
+        Some(_) => [FORGOTTEN, REVERSED, UNINHERITED].contains(&kind.as_str()),
+        None => error.detail.is_empty(),
+    };
     Some(Fault {
         names_its_cause,
         shows_in_replan: error.phase == Phase::Replan,
@@ -83,7 +87,7 @@ fn is_reversed(outcome: &Outcome) -> bool {
         edges.extend(resources().filter(|to| dependencies.contains(to)).map(|to| (address(id), address(to))));
     }
     for object in &outcome.before {
-        edges.extend(object.dependencies.iter().map(|to| (object.resource(), to.clone())));
+        edges.extend(object.dependencies.iter().map(|to| (moved(outcome, &object.resource()), moved(outcome, to))));
     }
     // An edge to what has no edge of its own is in no cycle.
     while let Some(edge) = edges.iter().find(|(_, to)| edges.iter().all(|(from, _)| from != to)).cloned() {
@@ -98,12 +102,25 @@ fn is_uninherited(outcome: &Outcome) -> bool {
     let destroying_first =
         graph.nodes.keys().filter(|id| graph[**id].kind == Kind::Managed && !graph.creates_first(**id));
     destroying_first.map(|id| names.address(graph, *id).to_string()).any(|address| {
-        outcome.before.iter().any(|object| object.creates_first && object.dependencies.contains(&address))
+        outcome
+            .before
+            .iter()
+            .any(|object| object.creates_first && object.dependencies.iter().any(|to| moved(outcome, to) == address))
     })
+}
+
+/// The address that a resource of the state has after the step's moves.
+fn moved(outcome: &Outcome, address: &str) -> String {
+    let (Step { previous, graph, events }, names) = (outcome.part.step, outcome.part.names);
+    let mut kept = previous.nodes.keys().copied().filter(|id| graph.kind(*id) == Some(Kind::Managed));
+    let is_moved = |id| graph.path(id).into_iter().any(|outer| events.contains(&Edit::Moved(outer)));
+    let id = kept.find(|id| is_moved(*id) && names.address(previous, *id).to_string() == address);
+    id.map_or(address.to_owned(), |id| names.address(graph, id).to_string())
 }
 
 /// A message without the addresses, keys and names in it.
 fn unnamed(message: &str) -> String {
     let named = regex!(r#"\S*(box_c|terraform_data|module\.|provider\[)\S*|"[^"]*"|\(?\b[0-9a-f]{8}\b\)?|\bg\d+_\w+"#);
-    normalise::unwrapped(&named.replace_all(message, ""))
+    let message = regex!(r" in (the root module|module\.\S+)").replace_all(message, "");
+    normalise::unwrapped(&named.replace_all(&message, ""))
 }

@@ -118,7 +118,10 @@ fn undone(outcome: &Outcome, planned: &Planned) -> Option<Fault> {
         (None, _) => return None,
     };
     let what = format!("the plan says to {part} the object, and the apply succeeds without doing so");
-    Some(fault(outcome, Rule::NotAsPlanned, &format!("{part} skipped"), &address, &what))
+    let is_deposed =
+        planned.is_deposed || (planned.change.action == Action::CreateThenDelete && skipped == Some(&Verb::Delete));
+    let kind = format!("{part} {}skipped", if is_deposed { "of a deposed object " } else { "" });
+    Some(fault(outcome, Rule::NotAsPlanned, &kind, &address, &what))
 }
 
 /// An action that a create or an update did not set off.

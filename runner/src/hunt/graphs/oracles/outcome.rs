@@ -159,7 +159,8 @@ impl<'a> Outcome<'a> {
             Verb::Update if old.is_some_and(|old| differs(old, &planned.change.before.value)) => Some(true),
             Verb::Update => {
                 let has_failed = self.applied.iter().any(|call| call.failed && call.id == planned.old_id());
-                (has_failed || planned.change.after.value.is_wholly_known()).then_some(false)
+                let mut arguments = ARGUMENTS.iter().filter_map(|name| planned.change.after.value.attr(name));
+                (has_failed || arguments.all(Value::is_wholly_known)).then_some(false)
             }
         }
     }

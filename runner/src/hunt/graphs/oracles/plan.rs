@@ -92,7 +92,9 @@ fn is_triggered(outcome: &Outcome, planned: &Planned, id: Id) -> bool {
 fn unsettled(outcome: &Outcome) -> Option<Fault> {
     let replan = outcome.seen.replan.as_ref()?;
     let is_work = |(name, change): &(&String, &Change)| {
+        // The data source of a `check` block is read anew in every apply.
         outcome.part.names.occur_in(name)
+            && change.reason.as_deref() != Some("read_because_check_nested")
             && (change.action != Action::NoOp || change.importing || change.moved_from.is_some())
     };
     // A read that is put off leaves all that follows from it unknown, so it is named first.
