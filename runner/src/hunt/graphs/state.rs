@@ -23,7 +23,7 @@ pub struct Object {
     pub attributes: Json,
     pub is_deposed: bool,
     pub is_tainted: bool,
-    /// Whether it is stored with `create_before_destroy`.
+    /// Whether it is destroyed last: it is stored with `create_before_destroy`, or is deposed.
     pub creates_first: bool,
     /// The resources that the engine has recorded it to depend on.
     pub dependencies: Vec<String>,
@@ -88,7 +88,7 @@ fn object(resource: &Json, stored: &Json) -> Object {
         id: text(&stored["attributes"]["id"]).to_owned(),
         attributes: stored["attributes"].clone(),
         is_deposed: stored.get("deposed").is_some(),
-        creates_first: stored["create_before_destroy"] == true,
+        creates_first: stored["create_before_destroy"] == true || stored.get("deposed").is_some(),
         is_tainted: stored["status"] == "tainted",
         dependencies: list(&stored["dependencies"]).map(|address| text(address).to_owned()).collect(),
     }

@@ -56,12 +56,12 @@ fn must_precede(outcome: &Outcome, first: Work, second: Work) -> Option<(&'stati
         }
         (Verb::Delete, Verb::Delete) => uses(outcome, first.planned, second.planned)
             .then_some(("deleted before its dependent", "its object depends on the other")),
-        (Verb::Update, Verb::Delete) => {
-            let is_deleted_last = second.planned.change.action == Action::CreateThenDelete;
+        (Verb::Create | Verb::Update, Verb::Delete) => {
+            let is_deleted_last = second.planned.is_deposed || second.planned.change.action == Action::CreateThenDelete;
             (is_deleted_last && uses(outcome, first.planned, second.planned))
-                .then_some(("deleted before its dependent is updated", "the other has `create_before_destroy`"))
+                .then_some(("deleted before its dependent is changed", "the other has `create_before_destroy`"))
         }
-        (Verb::Create, Verb::Delete) | (Verb::Delete, Verb::Create | Verb::Update) => None,
+        (Verb::Delete, Verb::Create | Verb::Update) => None,
     }
 }
 

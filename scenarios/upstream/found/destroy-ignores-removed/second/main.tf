@@ -1,0 +1,7 @@
+removed {
+  from = terraform_data.heirloom
+
+  lifecycle {
+    destroy = false
+  }
+}
