@@ -60,6 +60,10 @@ impl Graphs {
             replayed => replayed,
         };
         let Some(Replayed { fault, line, steps, tree }) = replayed else {
+            lab.drop_suspect(
+                &format!("{rule}: {cause}"),
+                "it did not show alone, from a state that the engine had made",
+            );
             return Ok(());
         };
         let symptom = line.unwrap_or(fault.explanation.clone());
