@@ -68,6 +68,8 @@ impl Function {
 pub struct Catalog {
     /// The `provider` block. Its behaviour's `validate` and `configure` are called.
     pub provider: Definition,
+    /// The `provider_meta` block of a module, if it takes one.
+    pub meta: Option<Arc<Schema>>,
     /// The types, by kind and name.
     pub types: BTreeMap<(Kind, String), Definition>,
     /// The functions, by name.
@@ -80,6 +82,7 @@ impl Default for Catalog {
     fn default() -> Self {
         Self {
             provider: Definition::new(Schema::new::<&str>([]), DefaultBehaviour),
+            meta: None,
             types: BTreeMap::new(),
             functions: BTreeMap::new(),
             generates_config: false,

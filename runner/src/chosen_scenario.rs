@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use tfcorner_exec::Context;
-use tfcorner_hcl::scenario::Draft;
+use tfcorner_hcl::scenario::{Draft, Reading};
 use tfcorner_model::problem::{Problem, Problems};
 use tfcorner_model::scenario::{FILE_NAME, Scenario};
 
@@ -26,6 +26,14 @@ impl ChosenScenario {
             suite.places.truncate(1);
         }
         let mut found = suite.load(&Vec::from_iter(filter.map(str::to_owned)), overrides, &context.cancellation)?;
+        // A module with tests is one scenario here, unless a part of it is asked for.
+        if let ([place], None, [first, _, ..]) = (&suite.places[..], filter, &found[..])
+            && first.of_module.is_some()
+            && first.row.is_none()
+            && !suite.is_partial(place)
+        {
+            found = overrides.scenarios(overrides.draft(place, context)?)?;
+        }
         if found.iter().any(|scenario| filter.is_some() && scenario.row.as_deref() == filter) {
             found.retain(|scenario| scenario.row.as_deref() == filter);
         }
@@ -51,19 +59,29 @@ impl ChosenScenario {
         };
         overrides.check_used(std::slice::from_ref(&scenario))?;
         admit(&scenario)?;
-        let draft = Draft::read(&scenario.place).map_err(Problems::from)?;
+        let draft = overrides.draft(&scenario.place, context)?;
         Ok(Self { draft, scenario, overrides: overrides.clone() })
     }
 
     /// A scenario with no rows that is not on disk.
     pub fn of(draft: Draft) -> Result<Self, Problems> {
-        let scenario = scenarios(draft.clone(), &[])?.pop().ok_or_else(|| Problem::new("the scenario has no steps"))?;
-        admit(&scenario).map(|()| Self { draft, scenario, overrides: Overrides::default() })
+        Self::last_of(scenarios(draft.clone(), &[])?, draft, Overrides::default())
+    }
+
+    /// The same, with what the command line says of every scenario.
+    pub fn with(draft: Draft, overrides: &Overrides) -> Result<Self, Problems> {
+        Self::last_of(overrides.scenarios(draft.clone())?, draft, overrides.clone())
+    }
+
+    fn last_of(mut rows: Vec<Scenario>, draft: Draft, overrides: Overrides) -> Result<Self, Problems> {
+        let scenario = rows.pop().ok_or_else(|| Problem::new("the scenario has no steps"))?;
+        admit(&scenario).map(|()| Self { draft, scenario, overrides })
     }
 
     /// What this scenario is once its files are those of `draft`, vetted anew.
     pub fn variant(&self, draft: Draft) -> Result<Scenario, Problems> {
-        let mut rows = self.overrides.scenarios(draft)?.into_iter();
+        let reading = if self.scenario.of_module.is_some() { Reading::InParts } else { Reading::Whole };
+        let mut rows = self.overrides.scenarios_as(reading, draft)?.into_iter();
         let scenario = rows.find(|scenario| scenario.row == self.scenario.row);
         let scenario = scenario.ok_or_else(|| Problem::new("the scenario has lost its row"))?;
         admit(&scenario).map(|()| scenario)

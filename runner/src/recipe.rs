@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use shell_words::quote;
-use tfcorner_exec::commands::{self, GENERATED, IMPORT, StepCommand, VARIABLES};
+use tfcorner_exec::commands::{
+    self, GENERATED, IMPORT, OUTPUT_PREFIX, OUTPUTS_VARIABLE, STATE_VARIABLE, StepCommand, VARIABLES,
+};
 use tfcorner_model::diagnostic::Phase;
 use tfcorner_model::providers::{ProviderAddress, Real};
-use tfcorner_model::scenario::{ImportBy, Mode, Scenario, Step, StepKind};
+use tfcorner_model::scenario::{ImportBy, Invocation, Mode, Scenario, Step, StepKind};
 use tfcorner_model::secrets::MASK;
 use tfcorner_model::tree::{self, File, Tree};
 use tfcorner_proto::value::Value;
@@ -111,6 +113,16 @@ fn masked(word: &str, is_hidden: &dyn Fn(&str) -> bool) -> String {
     }
 }
 
+/// The line that gives the engine these arguments, with their input and environment.
+fn invoked(Invocation { args, stdin, env, .. }: &Invocation, is_hidden: &dyn Fn(&str) -> bool) -> String {
+    let clean = |text: &str| quote(&text.replace(CLI, "")).into_owned();
+    let input = (!stdin.is_empty()).then(|| format!("printf %s {} | ", clean(stdin)));
+    let settings = env.iter().map(|(name, value)| clean(&masked(&format!("{name}={value}"), is_hidden)) + " ");
+    let arguments = args.iter().map(|word| masked(word, is_hidden));
+    let env = (!env.is_empty()).then(|| "env ".to_owned());
+    input.into_iter().chain(env).chain(settings).chain([cli(arguments)]).collect()
+}
+
 impl<'a> Recipe<'a> {
     /// The values of variables for which `is_hidden` holds are masked. The error says what no command can do.
     pub fn of(scenario: &'a Scenario, reader: Reader, is_hidden: &dyn Fn(&str) -> bool) -> Result<Self, String> {
@@ -126,6 +138,7 @@ impl<'a> Recipe<'a> {
                 reader,
             };
             writer.enter(scenario, index.checked_sub(1).map(|last| &scenario.steps[last]));
+            writer.give_files(index + 1)?;
             writer.write_variables(is_hidden)?;
             writer.carry_out(is_hidden)?;
             recipe.sections.push(writer.section);
@@ -169,7 +182,7 @@ impl Writer<'_, '_> {
             self.add_file(START, state.text.as_bytes());
             self.section.before.push(format!("cp {START} {STATE}"));
         }
-        let is_new = last.is_none_or(|last| !way.is_empty() || last.engine != step.engine);
+        let is_new = last.is_none_or(|last| !way.is_empty() || !step.files.is_empty() || last.engine != step.engine);
         let has_modules = step.config.surveys().any(|survey| survey.needs_init || !survey.modules.is_empty());
         let providers = providers(scenario, step);
         // `init` would look in a registry for the providers that are handed to the engine.
@@ -177,6 +190,31 @@ impl Writer<'_, '_> {
         if is_new && !step.kind.runs("init") && (has_modules || installs) {
             self.chain(Phase::Init, cli([if installs || providers.is_empty() { "init" } else { "get" }]));
         }
+    }
+
+    /// Writes down what happens before the step with this number runs.
+    fn give_files(&mut self, number: usize) -> Result<(), String> {
+        let Step { name, derived, files, wait, config, .. } = self.section.step;
+        if !derived.is_empty() {
+            return Err(format!("step `{name}` takes a value from an earlier step; write the value out"));
+        }
+        let from_root = |path: &str| quote(&format!("./{}", tree::relative(&config.root, path))).into_owned();
+        for (path, file) in files {
+            let Some(file) = file else {
+                self.section.before.push(format!("rm -f {}", from_root(path)));
+                continue;
+            };
+            let kept = tree::join(&Step::files_dir(number), path);
+            if tree::parent(path) != config.root {
+                self.section.before.push(format!("mkdir -p {}", from_root(tree::parent(path))));
+            }
+            self.section.before.push(format!("cp -pf {} {}", from_root(&kept), from_root(path)));
+            self.files.files.insert(kept, file.clone());
+        }
+        if !wait.is_zero() {
+            self.section.before.push(format!("sleep {}", wait.as_secs_f64().ceil()));
+        }
+        Ok(())
     }
 
     fn chain(&mut self, phase: Phase, command: String) {
@@ -243,19 +281,22 @@ impl Writer<'_, '_> {
                 StepCommand::Replan(_) => with_variables(command, &[]) + " -detailed-exitcode",
                 StepCommand::Other(invocation) => {
                     self.lend_variables();
-                    let clean = |text: &str| quote(&text.replace(CLI, "")).into_owned();
-                    let input =
-                        (!invocation.stdin.is_empty()).then(|| format!("printf %s {} | ", clean(&invocation.stdin)));
-                    let settings = invocation
-                        .env
-                        .iter()
-                        .map(|(name, value)| clean(&masked(&format!("{name}={value}"), is_hidden)) + " ");
-                    let arguments = command.arguments(&[]).into_iter().map(|word| masked(word.as_ref(), is_hidden));
-                    let env = (!invocation.env.is_empty()).then(|| "env ".to_owned());
-                    input.into_iter().chain(env).chain(settings).chain([cli(arguments)]).collect()
+                    invoked(invocation, is_hidden)
                 }
             };
             self.chain(command.phase(), line);
+        }
+        if let StepKind::Script(script) = &step.kind {
+            let is_given =
+                |text: &str| [STATE_VARIABLE, OUTPUTS_VARIABLE, OUTPUT_PREFIX].iter().any(|it| text.contains(it));
+            let mut files = step.config.tree.files.values().filter_map(File::text);
+            if script.invocation.args.iter().any(|word| is_given(word)) || files.any(|text| is_given(&text)) {
+                return Err(format!(
+                    "the script of step `{}` reads the state, which only tfcorner gives it",
+                    step.name
+                ));
+            }
+            self.chain(Phase::Command, invoked(&script.invocation, is_hidden).replace(&format!("{CLI} "), ""));
         }
         if step.kind.generates_only_to_look() {
             self.section.after.push(format!("rm -f {GENERATED}"));

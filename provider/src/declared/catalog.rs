@@ -18,6 +18,9 @@ impl Declaration {
         if let Some(config) = &self.config {
             catalog.provider = Definition::new(config.node()?.into(), DefaultBehaviour);
         }
+        if let Some(meta) = &self.meta {
+            catalog.meta = Some(Arc::new(meta.node()?.into()));
+        }
         let files = mock::Files::of(self, place);
         for (kind, types) in &self.types {
             for (name, declared) in types {

@@ -31,6 +31,9 @@ pub struct Declaration {
     pub base: Base,
     /// The `provider` block, if not that of the base.
     pub config: Option<Member>,
+    /// The `provider_meta` block of a module, if it takes one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub meta: Option<Member>,
     /// The declared types, by kind and name. Each replaces any of that name in the base.
     pub types: BTreeMap<Kind, BTreeMap<String, Arc<DeclaredType>>>,
     /// The declared functions, by name.
@@ -116,7 +119,7 @@ impl Declaration {
 
     /// Whether it adds nothing to its base.
     pub fn is_empty(&self) -> bool {
-        self.config.is_none() && self.types.is_empty() && self.functions.is_empty()
+        self.config.is_none() && self.meta.is_none() && self.types.is_empty() && self.functions.is_empty()
     }
 }
 

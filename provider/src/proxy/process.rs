@@ -8,6 +8,7 @@ use std::time::Duration;
 use bytes::Bytes;
 use hyper_util::rt::TokioIo;
 use parking_lot::Mutex;
+use prost::Message;
 use tokio::net::{TcpStream, UnixStream};
 use tonic::Status;
 use tonic::transport::{Channel, Endpoint};
@@ -23,18 +24,33 @@ const SHUTDOWN_TIMEOUT: Duration = Duration::from_secs(2);
 pub trait Launch: Send + Sync {
     /// Starts one with these further variables, and returns the first line that it prints.
     fn start(&self, variables: &[(&str, &str)]) -> Result<(String, Box<dyn Running>), String>;
+
+    /// Hears what one of its processes has printed since its handshake.
+    fn printed(&self, bytes: &[u8]);
 }
 
 /// A process, which is killed if this is dropped.
 pub trait Running: Send {
     /// Kills it unless it exits within `patience`, and returns what it had to say on standard error.
     fn end(self: Box<Self>, patience: Duration) -> String;
+
+    /// Whether it is the user's own, which must not be told to exit.
+    fn is_attached(&self) -> bool;
+}
+
+/// A message of `StreamStdio`.
+#[derive(Message)]
+struct Printed {
+    #[prost(bytes = "bytes", tag = "2")]
+    data: Bytes,
 }
 
 pub struct Process {
     pub protocol: Protocol,
     pub tls: bool,
     channel: Channel,
+    /// Reads what it prints.
+    listener: tokio::task::JoinHandle<()>,
     running: Mutex<Option<Box<dyn Running>>>,
     died: AtomicBool,
 }
@@ -47,10 +63,10 @@ impl Process {
     /// The socket is in a private directory, so TLS is only for providers that insist on it.
     pub async fn start(launch: &Arc<dyn Launch>, tls: bool) -> Result<Self, String> {
         let identity = tls.then(Identity::new).transpose().map_err(|error| error.to_string())?;
-        let (launch, pem) = (launch.clone(), identity.as_ref().map(Identity::pem));
+        let (starter, pem) = (launch.clone(), identity.as_ref().map(Identity::pem));
         let (line, running) = blocking(move || {
             let always = [("TF_PLUGIN_MAGIC_COOKIE", COOKIE), ("PLUGIN_PROTOCOL_VERSIONS", "6,5")];
-            launch
+            starter
                 .start(&Vec::from_iter(always.into_iter().chain(pem.as_deref().map(|pem| ("PLUGIN_CLIENT_CERT", pem)))))
         })
         .await?;
@@ -60,15 +76,16 @@ impl Process {
                 line.trim().chars().take(120).collect::<String>()
             )
         })?;
-        let process = Self { protocol, tls, channel, running: Mutex::new(Some(running)), died: AtomicBool::new(false) };
         // A Go provider sends what it prints down this stream, and would block once nobody had read 64 KiB of it.
-        let channel = process.channel.clone();
-        tokio::spawn(async move {
-            if let Ok(mut printed) = open(channel, "/plugin.GRPCStdio/StreamStdio".to_owned(), Bytes::new()).await {
-                while let Ok(Some(_)) = printed.message().await {}
+        let (stdio, launch) = (channel.clone(), launch.clone());
+        let listener = tokio::spawn(async move {
+            if let Ok(mut printed) = open(stdio, "/plugin.GRPCStdio/StreamStdio".to_owned(), Bytes::new()).await {
+                while let Ok(Some(message)) = printed.message().await {
+                    launch.printed(&Printed::decode(message).unwrap_or_default().data);
+                }
             }
         });
-        Ok(process)
+        Ok(Self { protocol, tls, channel, listener, running: Mutex::new(Some(running)), died: AtomicBool::new(false) })
     }
 
     /// The messages of the response.
@@ -104,6 +121,10 @@ impl Process {
     pub async fn end(&self) -> Option<String> {
         let running = self.running.lock().take()?;
         let died = self.has_died();
+        if running.is_attached() {
+            self.listener.abort();
+            return died.then(|| running.end(Duration::ZERO));
+        }
         let shutdown = open(self.channel.clone(), "/plugin.GRPCController/Shutdown".to_owned(), Bytes::new());
         let refused = match tokio::time::timeout(SHUTDOWN_TIMEOUT, shutdown).await {
             Ok(answer) => answer.is_err_and(|status| status.code() == tonic::Code::Unimplemented),

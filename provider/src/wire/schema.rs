@@ -60,6 +60,7 @@ fn response(catalog: &Catalog, protocol: Protocol) -> pb::get_provider_schema::R
     let of = |kind| types(catalog, protocol, kind).map(|(name, one)| (name, schema(one)));
     pb::get_provider_schema::Response {
         provider: Some(schema(&catalog.provider.schema)),
+        provider_meta: catalog.meta.as_deref().map(schema),
         resource_schemas: of(Kind::Resource).collect(),
         data_source_schemas: of(Kind::Data).collect(),
         ephemeral_resource_schemas: of(Kind::Ephemeral).collect(),
@@ -197,6 +198,7 @@ fn downgrade(response: pb::get_provider_schema::Response) -> v5::get_provider_sc
     let actions = response.action_schemas.into_iter();
     v5::get_provider_schema::Response {
         provider: response.provider.map(one),
+        provider_meta: response.provider_meta.map(one),
         resource_schemas: all(response.resource_schemas),
         data_source_schemas: all(response.data_source_schemas),
         ephemeral_resource_schemas: all(response.ephemeral_resource_schemas),

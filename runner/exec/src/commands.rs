@@ -14,6 +14,12 @@ pub const VARIABLES: &str = "~tfcorner.auto.tfvars.json";
 pub const GENERATED: &str = "generated.tf";
 /// The file that holds the `import` block of a step.
 pub const IMPORT: &str = "tfcorner_import.tf";
+/// The variable that gives a script the path of a JSON object with the attributes of each instance, by address.
+pub const STATE_VARIABLE: &str = "TFCORNER_STATE";
+/// The same for the root's outputs, by name.
+pub const OUTPUTS_VARIABLE: &str = "TFCORNER_OUTPUTS";
+/// With an output's name after it, the variable that gives a script its value.
+pub const OUTPUT_PREFIX: &str = "TFCORNER_OUTPUT_";
 
 /// One launch of an engine that a step asks for. Each runs only if the one before it succeeded.
 #[derive(Clone, Debug)]
@@ -61,6 +67,7 @@ pub fn of_step(kind: &StepKind, replans: bool) -> Vec<StepCommand<'_>> {
         }
         StepKind::Query { generate } => vec![StepCommand::Query(*generate)],
         StepKind::Command(invocation) => vec![StepCommand::Other(invocation)],
+        StepKind::Script(_) => Vec::new(),
     }
 }
 

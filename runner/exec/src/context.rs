@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use tfcorner_model::engine::Release;
 use tokio_util::sync::CancellationToken;
@@ -97,6 +97,18 @@ impl Cancellation {
 
     pub(crate) fn cleanup(&self) -> &CancellationToken {
         &self.cleanup
+    }
+
+    /// Lets this much time pass. `false` if the work was cancelled first.
+    pub(crate) fn sleep(&self, time: Duration) -> bool {
+        let started = Instant::now();
+        while started.elapsed() < time {
+            if self.is_cancelled() {
+                return false;
+            }
+            std::thread::sleep(POLL);
+        }
+        true
     }
 
     /// Does work that may block for ever, such as reading a pipe, on a thread that nobody need wait for.

@@ -1,20 +1,25 @@
 //! The one way to run a case, from its first step to its verdict.
 
+use std::borrow::Cow;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::time::Instant;
 
+use tfcorner_judge::noise::normalise;
 use tfcorner_judge::secrets::Secrets;
 use tfcorner_judge::step::{Judge, Judgement, Snapshots};
 use tfcorner_judge::trace;
 use tfcorner_model::observation::Observation;
 use tfcorner_model::results::{Cause, Details, FailureReport, StepResult, Verdict, millis};
-use tfcorner_model::scenario::{Branch, Step};
+use tfcorner_model::scenario::{Branch, Step, StepKind};
+use tfcorner_provider::Catalog;
 
 use crate::case::Case;
 use crate::context::{Context, Event};
 use crate::drive::{Leftovers, Session};
 use crate::halt::Halt;
 use crate::options::{Goal, Options};
+use crate::providers::last_lines;
 
 /// What came of a case.
 pub struct Execution {
@@ -28,9 +33,15 @@ pub struct Execution {
     pub observations: Vec<(String, Observation)>,
     /// The sensitive values that the scenario holds and the steps showed.
     pub secrets: Secrets,
+    /// The schemas of the real providers that were started.
+    pub real_catalogs: Vec<Arc<Catalog>>,
     /// Whether real objects may still exist. The reason then names them.
     pub has_leftovers: bool,
 }
+
+/// How many lines of a step's log are shown with a failure, and under `--trace`.
+const LOG_OF_FAILURE: usize = 30;
+const LOG_OF_TRACE: usize = 2000;
 
 const PANICKED: &str = "tfcorner itself panicked in this case; please report it, with the message above";
 
@@ -46,8 +57,8 @@ pub fn execute(case: &Case, options: &Options, context: &Context) -> Option<Exec
 
 impl Execution {
     fn empty(verdict: Verdict) -> Self {
-        let (details, observations, secrets) = Default::default();
-        Self { verdict, details, revealed: None, observations, secrets, has_leftovers: false }
+        let (details, observations, secrets, real_catalogs) = Default::default();
+        Self { verdict, details, revealed: None, observations, secrets, real_catalogs, has_leftovers: false }
     }
 }
 
@@ -57,11 +68,20 @@ fn run(case: &Case, options: &Options, context: &Context) -> Option<Execution> {
     if result.details.reason.is_some() {
         return Some(result);
     }
+    result.secrets = Secrets::of(case.scenario);
+    if let Some(refusal) = &case.scenario.refusal {
+        let reason = result.secrets.mask_problems(refusal.clone()).message();
+        (result.details.cause, result.details.reason) = (Some(Cause::Scenario), Some(reason));
+        return Some(Execution { verdict: Verdict::Error, ..result });
+    }
     context.emit(&Event::CaseStarted(case.label()));
     let started = Instant::now();
-    result.secrets = Secrets::of(case.scenario);
     let real = case.scenario.steps.iter().flat_map(|step| step.providers.0.values()).filter_map(|it| it.real.as_ref());
-    for value in real.flat_map(|real| &real.env).filter_map(std::env::var_os) {
+    let to_scripts = case.scenario.steps.iter().flat_map(|step| match &step.kind {
+        StepKind::Script(script) => &script.pass_env[..],
+        _ => &[],
+    });
+    for value in real.flat_map(|real| &real.env).chain(to_scripts).filter_map(std::env::var_os) {
         result.secrets.add_likely(&value.to_string_lossy());
     }
     let mut run =
@@ -131,11 +151,16 @@ impl Run<'_> {
         self.result.observations.clear();
         self.revealed.clear();
         for (index, step) in steps.iter().enumerate() {
+            let step = &*self.resolved(step)?;
             let (seen, verdict) = loop {
                 let started = Instant::now();
                 let seen = self.observe(session, step)?;
                 if let Goal::Observe { .. } = self.options.goal {
                     break (seen, Verdict::Pass);
+                }
+                if let Some(reason) = self.ruled_out(&seen) {
+                    self.result.details.reason = Some(reason);
+                    return Ok(Ending::Verdict(Verdict::Skip));
                 }
                 let result = self.judge(step, &seen, started, false);
                 self.tries[index] += 1;
@@ -160,11 +185,40 @@ impl Run<'_> {
             if verdict == Verdict::KnownBug {
                 self.result.details.not_run = steps[index + 1..].iter().map(|step| step.name.clone()).collect();
             }
+            if verdict == Verdict::Error {
+                return Err(Halt::surroundings(format!(
+                    "a check of step `{}` cannot be judged on this engine",
+                    step.name
+                )));
+            }
             if is_last {
                 return Ok(Ending::Verdict(verdict));
             }
         }
         Ok(Ending::Verdict(Verdict::Pass))
+    }
+
+    /// The step with what it takes from earlier ones.
+    fn resolved<'s>(&mut self, step: &'s Step) -> Result<Cow<'s, Step>, Halt> {
+        if step.derived.is_empty() {
+            return Ok(Cow::Borrowed(step));
+        }
+        let Execution { observations, secrets, .. } = &mut self.result;
+        let resolved = step.resolved(observations);
+        let step = resolved.map_err(|problem| Halt::scenario(secrets.mask_problems(problem.into()).message()))?;
+        let declared = step.config.surveys().flat_map(|survey| survey.variables.iter().flatten());
+        for value in declared.filter(|(_, variable)| variable.secret).filter_map(|(name, _)| step.variables.get(name)) {
+            secrets.add(value);
+        }
+        Ok(Cow::Owned(step))
+    }
+
+    /// Why a part of a module is skipped, if the engine has found that the module is not meant for it.
+    fn ruled_out(&self, seen: &Observation) -> Option<String> {
+        self.case.scenario.of_module.as_ref()?;
+        let error =
+            seen.errors().find(|error| normalise::text(&error.summary) == "Unsupported Terraform Core version")?;
+        Some(format!("the `required_version` in {} rules it out", error.file.as_deref().unwrap_or("a module")))
     }
 
     fn observe(&mut self, session: &mut Session, step: &Step) -> Result<Observation, Halt> {
@@ -187,7 +241,8 @@ impl Run<'_> {
         let seen = session.step(step, engine, checks, needs);
         if self.result.observations.is_empty() {
             // What a real provider's schema marks is known once it has started, even if the step then went wrong.
-            let marked = tfcorner_hcl::secrets::by_schemas(self.case.scenario, &session.providers().real_catalogs());
+            self.result.real_catalogs = session.providers().real_catalogs();
+            let marked = tfcorner_hcl::secrets::by_schemas(self.case.scenario, &self.result.real_catalogs);
             if let Some(marked) = marked {
                 self.result.secrets.absorb(Secrets::written(marked));
             }
@@ -212,6 +267,17 @@ impl Run<'_> {
             judge.snapshots = Snapshots::Blessing(&first_text);
         }
         let Judgement { verdict, failures } = judge.judge();
+        let calls = match (self.options.trace, reveals) {
+            (false, _) => Vec::new(),
+            (true, false) => trace::entries(&seen.calls, &self.result.secrets),
+            (true, true) => trace::revealed_entries(&seen.calls),
+        };
+        let label = if let StepKind::Script(_) = step.kind { "stdout" } else { "provider log" };
+        let log = match (self.options.trace, verdict.is_bad()) {
+            (true, _) => last_lines(label, &seen.log, LOG_OF_TRACE),
+            (false, true) => last_lines(label, &seen.log, LOG_OF_FAILURE),
+            (false, false) => Vec::new(),
+        };
         StepResult {
             kind: step.kind.name().to_owned(),
             name: step.name.clone(),
@@ -221,11 +287,7 @@ impl Run<'_> {
             failures: failures.into_iter().map(FailureReport::from).collect(),
             diagnostics: seen.diagnostics.clone(),
             crash: seen.crash.as_ref().map(|crash| crash.message.clone()),
-            trace: match (self.options.trace, reveals) {
-                (false, _) => Vec::new(),
-                (true, false) => trace::entries(&seen.calls, &self.result.secrets),
-                (true, true) => trace::revealed_entries(&seen.calls),
-            },
+            trace: [calls, log].concat(),
         }
     }
 }

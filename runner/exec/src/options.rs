@@ -22,6 +22,8 @@ pub struct Options {
     pub timeout: Duration,
     /// For each launch of an engine, in bytes.
     pub memory: u64,
+    /// For each process of a real provider that is not confined, in bytes. By default those have no limit.
+    pub provider_memory: Option<u64>,
     /// Leave the working directory behind.
     pub keep: bool,
     /// Put the providers' calls in the results.
@@ -61,6 +63,7 @@ impl Default for Options {
             goal: Goal::Verdict,
             timeout: DEFAULT_TIMEOUT,
             memory: DEFAULT_MEMORY,
+            provider_memory: None,
             keep: false,
             trace: false,
             show_sensitive: false,

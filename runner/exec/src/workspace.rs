@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::{fs, io};
 
 use tfcorner_model::role::Role;
-use tfcorner_model::scenario::Scenario;
+use tfcorner_model::scenario::{Scenario, Step};
 use tfcorner_model::tree;
 use tfcorner_model::tree::Tree;
 
@@ -144,6 +144,19 @@ impl Workspace {
             }
         }
         Ok(())
+    }
+
+    /// Writes and removes the files that a step gives.
+    pub fn give(&mut self, step: &Step) -> io::Result<()> {
+        if step.files.is_empty() {
+            return Ok(());
+        }
+        for path in step.files.keys() {
+            self.remove(self.copy().join(path))?;
+        }
+        self.tree = Arc::clone(&step.config.tree);
+        let written = step.files.iter().filter_map(|(path, file)| Some((path.clone(), file.clone()?)));
+        tfcorner_hcl::directory::write(&written.collect(), &self.copy())
     }
 
     /// Puts a fixed word for this directory's path, which differs in every run.

@@ -11,6 +11,7 @@ use tfcorner_model::scenario::{FILE_NAME, Place};
 use tfcorner_model::suggest;
 
 use crate::disk::read_text;
+use crate::repository;
 
 /// Why a search gave no scenarios.
 #[derive(Debug)]
@@ -105,7 +106,8 @@ impl Search {
             return Ok(());
         }
         let scripted = files.iter().any(|name| name == FILE_NAME);
-        let bare = !scripted && !inside && files.iter().filter_map(|name| Role::of(name)).any(Role::is_root);
+        let has_root = || files.iter().filter_map(|name| Role::of(name)).any(Role::is_root);
+        let bare = !scripted && !inside && (has_root() || repository::holds_only_submodules(dir));
         if !scripted && let Some(name) = files.iter().find(|name| is_misnamed_scenario(dir, name)) {
             let message = format!("`{}` would be ignored, and its checks with it", shown.join(&**name).display());
             return Err(Problem::new(message).help(format!("rename it to `{FILE_NAME}`")));

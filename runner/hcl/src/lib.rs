@@ -2,7 +2,7 @@
 //!
 //! | Module | Job |
 //! | --- | --- |
-//! | [`discover`] | finds scenario directories under the user's paths |
+//! | [`discover`], [`repository`] | finds scenario directories under the user's paths, and the module around an example |
 //! | [`directory`], [`snapshots`], [`disk`] | reads a directory into a tree and writes it out again; limited reads and atomic writes |
 //! | [`syntax`] | the one syntax tree of a configuration file, native or JSON: blocks, parts, references |
 //! | [`config`] | surveys a configuration from its root through its modules |
@@ -24,6 +24,7 @@ pub mod document;
 mod expression;
 mod parse;
 pub mod providers;
+pub mod repository;
 pub mod scenario;
 pub mod secrets;
 pub mod snapshots;

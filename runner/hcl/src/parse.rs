@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use hcl_edit::parser;
 use hcl_edit::structure::{self, Body};
 use hcl_edit::template::HeredocTemplate;
 use hcl_edit::visit::{self, Visit};
@@ -41,10 +42,7 @@ pub(crate) fn confirm_size(source: &Arc<Source>) -> Result<(), Problem> {
 
 pub(crate) fn body(source: &Arc<Source>) -> Result<Body, Problem> {
     confirm_size(source)?;
-    let parsed = hcl_edit::parser::parse_body(&source.text).or_else(|error| match without_huge_numbers(&source.text) {
-        Cow::Owned(text) if text != source.text => hcl_edit::parser::parse_body(&text),
-        _ => Err(error),
-    });
+    let parsed = parser::parse_body(&source.text).or_else(|error| parse_mended(&source.text, error));
     let body = parsed.map_err(|error| {
         let offset = error.location().offset();
         let problem = source.span(offset..offset + 1).problem(format!("invalid HCL: {}", error.message()));
@@ -62,6 +60,44 @@ pub(crate) fn body(source: &Arc<Source>) -> Result<Body, Problem> {
         }
     })?;
     confirm_ends(source, &body).map(|()| body)
+}
+
+/// Tries again with a text of the same length that an engine would read in the same way.
+fn parse_mended(written: &str, mut error: parser::Error) -> Result<Body, parser::Error> {
+    /// All the text that may be parsed again for one file.
+    const MOST_BYTES: usize = 32 << 20;
+    let mut text = without_huge_numbers(written).into_owned();
+    let mut is_mended = text != written;
+    for _ in 0..(MOST_BYTES / text.len().max(1)).clamp(1, 500) {
+        if !std::mem::take(&mut is_mended) && !join_lines(&mut text, error.location().offset()) {
+            break;
+        }
+        match parser::parse_body(&text) {
+            Ok(body) => return Ok(body),
+            Err(next) => error = next,
+        }
+    }
+    Err(error)
+}
+
+/// In `{ for ... }` the parser takes no line break beside an operator, as engines do. If it stopped at one, at `offset`,
+/// this blanks the break with its comments, and says so.
+fn join_lines(text: &mut String, offset: usize) -> bool {
+    let Some((before, after)) = text.split_at_checked(offset) else { return false };
+    let back = regex!(r"[ \t\r]*(?:\n[ \t]*(?:(?:#|//)[^\n]*)?\r?)*$").find(before).map_or(offset, |gap| gap.start());
+    let forth = regex!(r"^(?:[ \t\r\n]|(?:#|//)[^\n]*\n)*").find(after).map_or(0, |gap| gap.end());
+    let gap = back..offset + forth;
+    // A break that ends a comment must stay, or the comment would swallow the next line.
+    let last_line = text[..gap.start].rsplit('\n').next().unwrap_or_default();
+    let is_in_comment = regex!(r#"^(?:[^"]|"(?:[^"\\]|\\.)*")*?(?:#|//)"#).is_match(last_line);
+    let is_operator = |c| "?:&|=!<>+-*/%.".contains(c);
+    let is_beside_an_operator = last_line.ends_with(is_operator) || text[gap.end..].starts_with(is_operator);
+    let is_after_a_for = regex!(r"\{(?:\s|(?:#|//)[^\n]*\n)*for\s").is_match(before);
+    if is_in_comment || !is_beside_an_operator || !is_after_a_for || !text[gap.clone()].contains('\n') {
+        return false;
+    }
+    text.replace_range(gap.clone(), &" ".repeat(gap.len()));
+    true
 }
 
 /// The parser refuses a number that does not fit 64 bits. We read digits from the source, so it can be shown zeros of
@@ -106,4 +142,21 @@ fn confirm_ends(source: &Arc<Source>, body: &Body) -> Result<(), Problem> {
     Err(at
         .problem("it is not clear where this heredoc ends")
         .help("put its closing word on a line of its own, with nothing after it; for an empty text write `\"\"`"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn blocks(expression: &str) -> Option<usize> {
+        Some(body(&Source::new("main.tf", format!("a = {expression}\nb {{}}\n"))).ok()?.blocks().count())
+    }
+
+    #[test]
+    fn an_object_that_a_for_makes_may_break_its_lines_at_an_operator() {
+        for inside in ["a ? b :\n c", "a ?\r\n # why\n b :\n c", "a\n ? b\n # why\n : c", "a &&\n b\n || c"] {
+            assert_eq!(blocks(&format!("{{ for k in x : k => {inside} }}")), Some(1), "{inside}");
+        }
+        assert_eq!(blocks("c ? d :\n e"), None);
+    }
 }

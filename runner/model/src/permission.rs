@@ -13,6 +13,8 @@ use crate::suggest;
 pub enum Permission {
     /// Running programs.
     Provisioners,
+    /// Running the programs of `script` steps.
+    Scripts,
     /// Downloading modules.
     RemoteModules,
     /// Reading state through a backend.
@@ -27,8 +29,9 @@ pub enum Permission {
     Provider(ProviderAddress),
 }
 
-const NAMED: [(&str, Permission, &str); 6] = [
+const NAMED: [(&str, Permission, &str); 7] = [
     ("provisioners", Permission::Provisioners, "a provisioner runs commands as you"),
+    ("scripts", Permission::Scripts, "a `script` step runs commands as you"),
     ("remote_modules", Permission::RemoteModules, "a module that is not at a constant local path may be downloaded"),
     ("remote_state", Permission::RemoteState, "`terraform_remote_state` reads state from outside the scenario"),
     ("key_providers", Permission::KeyProviders, "this kind of state encryption runs programs or calls a service"),
@@ -95,10 +98,14 @@ impl Request {
             ));
         }
         match permission.explanation() {
+            Some((why, help)) if *permission == Permission::RemoteModules => {
+                let local = "to stay offline, point it at a copy with `--module SOURCE=DIR`";
+                self.at.problem(format!("refused: {why}")).help(help).help(local)
+            }
             Some((why, help)) => self.at.problem(format!("refused: {why}")).help(help),
             None => self.at.problem(format!("refused: `{permission}` is a real provider")).help(format!(
                 "name it in scenario.hcl, as `provider \"{permission}\" {{ ... }}` with a `stand_in`, `binary` or \
-                 `version`, or pass `--allow {permission}`"
+                 `version`, or pass `--allow {permission}`, `--provider {permission}=BINARY` or `--stand-ins`"
             )),
         }
     }

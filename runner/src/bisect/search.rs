@@ -13,7 +13,7 @@ use crate::exit::Fatal;
 use crate::report::notice;
 
 /// How often the releases on either side of a change are run, so that luck is seldom taken for a fix.
-const TO_CONFIRM: usize = 5;
+pub(super) const TO_CONFIRM: usize = 5;
 
 /// Whether two of these releases, which are in order, are of one product.
 pub fn has_a_pair<'a>(releases: impl IntoIterator<Item = &'a Release>) -> bool {

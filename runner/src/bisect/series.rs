@@ -5,7 +5,35 @@
 
 use std::collections::BTreeSet;
 
-use tfcorner_model::engine::Release;
+use semver::Version;
+use tfcorner_model::engine::{Product, Release};
+
+/// A release of an engine, or a version of a provider.
+pub trait Versioned {
+    /// Only those of one product are compared.
+    fn product(&self) -> Option<Product>;
+    fn version(&self) -> &Version;
+}
+
+impl Versioned for Release {
+    fn product(&self) -> Option<Product> {
+        Some(self.product)
+    }
+
+    fn version(&self) -> &Version {
+        &self.version
+    }
+}
+
+impl Versioned for Version {
+    fn product(&self) -> Option<Product> {
+        None
+    }
+
+    fn version(&self) -> &Version {
+        self
+    }
+}
 
 /// What is known of one release.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,8 +45,8 @@ pub enum Probe {
 }
 
 /// Releases in order of product and version, with what is known of each.
-pub struct Series<'a> {
-    pub releases: &'a [Release],
+pub struct Series<'a, V = Release> {
+    pub releases: &'a [V],
     pub probes: Vec<Probe>,
 }
 
@@ -29,12 +57,12 @@ pub struct Change {
     pub after: usize,
 }
 
-impl Series<'_> {
+impl<V: Versioned> Series<'_, V> {
     /// The positions to try next, all at once. None when the search is over.
     pub fn next(&self) -> BTreeSet<usize> {
         let minor = |at: &usize| {
-            let Release { product, version } = &self.releases[*at];
-            (*product, version.major, version.minor)
+            let release = &self.releases[*at];
+            (release.product(), release.version().major, release.version().minor)
         };
         let open: Vec<_> = (0..self.probes.len()).filter(|at| self.probes[*at] != Probe::Unjudged).collect();
         let minors = open.chunk_by(|a, b| minor(a) == minor(b));
@@ -50,12 +78,14 @@ impl Series<'_> {
         let seen: Vec<_> = (0..self.probes.len()).filter(|at| matches!(self.probes[*at], Probe::Seen(_))).collect();
         let pairs = seen.windows(2).map(|pair| Change { before: pair[0], after: pair[1] });
         let differ = |Change { before, after }: &Change| {
-            self.releases[*before].product == self.releases[*after].product
+            self.releases[*before].product() == self.releases[*after].product()
                 && self.probes[*before] != self.probes[*after]
         };
         pairs.filter(differ).collect()
     }
+}
 
+impl Series<'_> {
     /// The longest stretches of one product that have one outcome at both ends and no other inside, each as its
     /// first and last release and its group.
     pub fn stretches(&self) -> Vec<(&Release, &Release, usize)> {

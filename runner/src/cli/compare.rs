@@ -43,7 +43,7 @@ impl Choice {
 #[derive(clap::Args)]
 pub struct Inquiry {
     #[command(flatten)]
-    choice: Choice,
+    pub choice: Choice,
     #[command(flatten)]
     pub launching: Launching,
     /// The plugin protocol that our providers speak: 5 or 6

@@ -42,7 +42,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
-    let scenario = args.choice.load(&args.overrides.resolve(&args.allow)?, context)?.scenario;
+    let scenario = args
+        .choice
+        .load(&args.overrides.resolve(&args.allow, args.engine.as_ref(), args.source.settings())?, context)?
+        .scenario;
     let mut output_dir = OutputDir::apart_from(&args.out, &scenario.place.dir)?;
     let releases =
         args.engine.map(|spec| Ok::<_, Fatal>(args.source.engines(context)?.releases(&spec)?)).transpose()?;

@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use tfcorner_exec::Context;
-use tfcorner_model::permission::Permission;
 use tfcorner_model::scenario::Scenario;
 
 use crate::exit::{Exit, Fatal};
 use crate::program::print;
+use crate::report::notice;
 use crate::suite::{Overrides, Suite};
 
 #[derive(clap::Args)]
@@ -21,13 +21,12 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn load(&self, allow: &[Permission], context: &Context) -> Result<(Suite, Vec<Scenario>), Fatal> {
-        self.select(&Overrides { allow: allow.to_vec(), ..Overrides::default() }, context)
-    }
-
     /// At least one scenario for each path and each filter. The suite must outlive their use, since the bundled one is
     /// in a temporary directory.
     pub fn select(&self, overrides: &Overrides, context: &Context) -> Result<(Suite, Vec<Scenario>), Fatal> {
+        if self.paths.is_empty() && std::path::Path::new("main.tf").exists() {
+            notice("with no path, this is tfcorner's own suite; for the configuration here, give `.`");
+        }
         let suite = Suite::find(&self.paths)?;
         let scenarios = suite.load(&self.filter, overrides, &context.cancellation)?;
         match self.filter.iter().find(|filter| !scenarios.iter().any(|scenario| scenario.name.contains(*filter))) {
@@ -40,7 +39,7 @@ impl Args {
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
-    let (_suite, scenarios) = args.load(&[], context)?;
+    let (_suite, scenarios) = args.select(&Overrides::default(), context)?;
     let width = scenarios.iter().map(|scenario| scenario.name.chars().count()).max().unwrap_or(0);
     let line = |Scenario { name, description, upstream, .. }: &Scenario| {
         let upstream = if upstream.is_empty() { String::new() } else { format!(" ({})", upstream.join(", ")) };

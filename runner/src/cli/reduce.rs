@@ -38,6 +38,9 @@ pub struct Args {
     /// Keep the symptom or difference whose line in `compare` contains this [default: the gravest]
     #[arg(long, value_name = "TEXT")]
     symptom: Option<String>,
+    /// Cut attributes and values even though a real provider then applies configurations that you did not write
+    #[arg(long)]
+    cut_attributes: bool,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
@@ -76,6 +79,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
     notice(&format!("keeping, on {}{unlike}: {kept}", engine.release));
 
     let mut reduction = Reduction::new(&subject, &sampler, target, Scope::Whole(output_dir));
+    reduction.cuts_attributes = args.cut_attributes;
     let ended = reduction.run();
     let (from, to, out) = (reduction.lines.0, counted(reduction.lines.1, "line"), args.out.display());
     notice(&format!("tried {}", counted(reduction.tried, "candidate")));

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 
 use tfcorner_exec::{Case, Context, Goal, Options, StepEngines};
 use tfcorner_model::engine::SpecKind;
-use tfcorner_model::problem::Problems;
 use tfcorner_model::providers::Origin;
 use tfcorner_model::scenario::Scenario;
 use tfcorner_provider::Protocol;
@@ -16,7 +15,7 @@ use crate::report::text::{counted, escape_controls};
 use crate::report::{Live, Outputs, notice};
 use crate::run;
 use crate::run::{Failures, Runner, Share, Watch};
-use crate::suite::admit;
+use crate::suite::admit_each;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -145,10 +144,9 @@ fn provider_binaries(scenarios: &[Scenario]) -> Vec<&PathBuf> {
 
 /// `uses` is told of the programs that the run depends on, as soon as each is known.
 fn run_once(args: &Args, context: &Context, uses: &mut dyn FnMut(Vec<&PathBuf>)) -> Result<Exit, Fatal> {
-    let (_suite, scenarios) = args.selection.select(&args.launching.overrides()?, context)?;
+    let (_suite, mut scenarios) = args.selection.select(&args.launching.overrides()?, context)?;
     uses(provider_binaries(&scenarios));
-    Problems(scenarios.iter().filter_map(|scenario| admit(scenario).err()).flat_map(|refused| refused.0).collect())
-        .or(())?;
+    admit_each(&mut scenarios)?;
     args.outputs.check()?;
     let source = args.launching.source.engines(context)?;
     let engines = source.resolve(&args.launching.engine)?;

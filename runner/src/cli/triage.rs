@@ -85,13 +85,19 @@ pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
         return Err(file.refusal("it is empty"));
     }
     let intake = Intake::of(&text).map_err(|why| file.refusal(&why))?;
-    let Launching { engine, allow, source, .. } = &args.launching;
+    let (Launching { engine, source, .. }, overrides) = (&args.launching, &args.launching.overrides()?);
+    if overrides.stand_ins.is_some() || !overrides.modules.is_empty() {
+        return Err(Fatal::usage(
+            "`triage` makes its own stand-ins and modules; leave out `--stand-ins` and `--module`",
+        ));
+    }
     let investigation = Investigation {
         text: &text,
         dir: &args.out.to_string_lossy(),
         source: &source.engines(context)?,
         specs: engine,
-        allowed: allow,
+        allowed: &overrides.permissions(),
+        overrides,
         options: args.launching.options(),
         jobs: args.launching.jobs(),
         context,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use regex::regex;
 use tfcorner_judge::noise::Noise;
 use tfcorner_model::observation::{Action, Change, Observation, Plan, Printed, State};
-use tfcorner_model::scenario::{Step, StepKind};
+use tfcorner_model::scenario::Step;
 use tfcorner_proto::value::{Marked, Path, Step as Way, Value};
 
 use super::outcome::{Fact, Key, Outcome, Topic};
@@ -60,7 +60,7 @@ impl Values<'_> {
             self.fact(Topic::Applied, "objects in state").value = Value::Tuple(objects.collect()).to_string();
         }
         self.provisioners(seen);
-        if let (Some(printed), StepKind::Command(command), false) = (&seen.command, &step.kind, seen.failed()) {
+        if let (Some(printed), Some(command), false) = (&seen.command, step.kind.invocation(), seen.failed()) {
             self.printed(&command.args[0], printed);
         }
     }
@@ -89,14 +89,14 @@ impl Values<'_> {
                 }
             }
         }
-        let is_command = matches!(step.kind, StepKind::Command(_));
+        let is_command = step.kind.invocation().is_some();
         if let Some(state) = seen.state.as_ref()
             && (seen.applied || (is_command && !seen.failed()))
         {
             self.outcome.reached.insert((self.step, Topic::Applied));
             self.state(state, seen.plan.as_ref());
         }
-        if let (Some(printed), StepKind::Command(command), false) = (&seen.command, &step.kind, seen.failed()) {
+        if let (Some(printed), Some(command), false) = (&seen.command, step.kind.invocation(), seen.failed()) {
             self.printed(&command.args[0], printed);
         }
         self.provisioners(seen);

@@ -110,6 +110,9 @@ impl Export {
         {
             export.caveats.insert("an import or a query does not find the objects that earlier steps made");
         }
+        if scenario.steps.iter().any(|step| matches!(step.kind, StepKind::Script(_))) {
+            export.caveats.insert("the commands of `script` steps are not confined, and have your environment");
+        }
         let mut text = opening(scenario, release, &export);
         text += COPY;
         if !setup.installs.is_empty() {
@@ -224,6 +227,9 @@ impl Setup {
             }
             Exported::Real(Real { origin: Origin::Binary(path), .. }) => {
                 std::fs::read(&path).map_err(|error| format!("cannot read `{}`: {error}", path.display()))?
+            }
+            Exported::Real(Real { origin: Origin::UnderTest | Origin::Attached { .. }, .. }) => {
+                return Err(format!("it needs a build of `{address}`; pass `--provider {address}=BINARY`"));
             }
             Exported::Real(Real { origin: Origin::Published { source, version }, .. }) => {
                 let version = version.or_else(|| Some(step.config.surveys().next()?.constraint(address)));

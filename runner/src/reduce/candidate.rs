@@ -6,10 +6,13 @@ use std::sync::Arc;
 
 use regex::regex;
 use tfcorner_hcl::scenario::Draft;
+use tfcorner_hcl::syntax::spliced;
 use tfcorner_model::role::{Role, is_template};
 use tfcorner_model::scenario::FILE_NAME;
 use tfcorner_model::source::Source;
 use tfcorner_model::tree::{File, Tree};
+
+use super::given_files;
 
 /// Files by path, `scenario.hcl` among them. One without text can only be kept or left out.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -39,8 +42,18 @@ impl Candidate {
             Some(str::from_utf8(&bytes).ok()?.trim_start_matches('\u{feff}').into())
         };
         let files = draft.tree.files.iter().map(|(path, file)| (path.clone(), text(path, file)));
-        let scenario = draft.source.iter().map(|source| (FILE_NAME.to_owned(), Some(source.text.as_str().into())));
-        Self(files.chain(scenario).collect())
+        let mut all: BTreeMap<_, _> = files.collect();
+        if let Some(source) = &draft.source {
+            let (scenario, given) = given_files::take_out(source);
+            let texts = given.into_iter().chain([(FILE_NAME.to_owned(), scenario)]);
+            all.extend(texts.map(|(path, text)| (path, Some(text.into()))));
+        }
+        Self(all)
+    }
+
+    /// The text of `scenario.hcl`, with the files that its steps give.
+    pub fn scenario_text(&self) -> Option<String> {
+        Some(given_files::put_back(self.text(FILE_NAME)?, |path| self.text(path)))
     }
 
     /// `original` has the files that have no text here.
@@ -50,8 +63,9 @@ impl Candidate {
             let edited = text.as_deref().map(|text| File { mode: old.and_then(|old| old.mode), ..File::new(text) });
             Some((path.clone(), edited.or_else(|| old.cloned())?))
         };
-        let source = original.source.as_ref().zip(self.text(FILE_NAME)).map(|(old, text)| Source::new(&old.name, text));
-        let mut tree: Tree = self.0.iter().filter(|(path, _)| *path != FILE_NAME).filter_map(file).collect();
+        let source = original.source.as_ref().zip(self.scenario_text()).map(|(old, text)| Source::new(&old.name, text));
+        let on_disk = self.0.iter().filter(|(path, _)| *path != FILE_NAME && !given_files::is_given(path));
+        let mut tree: Tree = on_disk.filter_map(file).collect();
         // A directory goes with its last file, and a link with what it leads to.
         let stays = |dir: &str| tree.under(dir).next().is_some() || original.tree.under(dir).next().is_none();
         let directories = original.tree.directories.iter().filter(|(dir, _)| stays(dir));
@@ -122,20 +136,15 @@ impl Candidate {
         }
         for (path, splices) in erased {
             if let Some(Some(text)) = next.0.get_mut(path) {
-                *text = spliced(path, text, splices).into();
+                let made = spliced(text, splices.into_iter().map(|(range, with)| (range.clone(), with)));
+                *text = without_last_commas(path, made).into();
             }
         }
         next
     }
 }
 
-fn spliced(path: &str, text: &str, mut splices: Vec<(&Range<usize>, &str)>) -> String {
-    splices.sort_by_key(|(range, _)| range.start);
-    let (mut made, mut done) = (String::new(), 0);
-    for (range, with) in splices {
-        made.extend([&text[done.min(range.start)..range.start], with]);
-        done = done.max(range.end);
-    }
-    made += &text[done..];
-    if path.ends_with(".json") { regex!(r",(\s*[\]}])").replace_all(&made, "$1").into_owned() } else { made }
+/// JSON allows no comma after the last member, which a cut may leave.
+fn without_last_commas(path: &str, text: String) -> String {
+    if path.ends_with(".json") { regex!(r",(\s*[\]}])").replace_all(&text, "$1").into_owned() } else { text }
 }

@@ -2,6 +2,7 @@
 
 mod candidate;
 mod dependencies;
+mod given_files;
 mod passes;
 mod protected;
 mod reduction;

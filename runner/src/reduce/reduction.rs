@@ -56,6 +56,8 @@ pub struct Reduction<'a> {
     /// The lines of configuration at the start, and in the best candidate.
     pub lines: (usize, usize),
     pub tried: usize,
+    /// Whether the user lets a real provider be given configurations that nobody wrote.
+    pub cuts_attributes: bool,
 }
 
 impl<'a> Reduction<'a> {
@@ -75,6 +77,7 @@ impl<'a> Reduction<'a> {
             bar: ProgressBar::new_spinner(),
             lines: (lines, lines),
             tried: 0,
+            cuts_attributes: false,
         }
     }
 
@@ -97,7 +100,10 @@ impl<'a> Reduction<'a> {
             self.depth.timeout = self.depth.timeout.min(started.elapsed() * TIMEOUT_FACTOR + TIMEOUT_MARGIN);
         }
         if matches!(self.scope, Scope::Whole(_)) && self.must_keep_values(&start) {
-            notice("provisioners or real providers are in use: as long as they are, only whole blocks are removed");
+            notice(
+                "provisioners, scripts or real providers are in use: as long as they are, only whole blocks are removed; \
+                 `--cut-attributes` lifts that for providers",
+            );
         }
         self.save(&start)?;
         let ended = search::shrink(start, self);
@@ -142,7 +148,7 @@ impl<'a> Reduction<'a> {
                 }
             }
         }
-        tree.files.extend(candidate.with([&paths]).text(FILE_NAME).map(|text| (FILE_NAME.to_owned(), File::new(text))));
+        tree.files.extend(candidate.with([&paths]).scenario_text().map(|text| (FILE_NAME.to_owned(), File::new(text))));
         if let Scope::Whole(dir) = &mut self.scope {
             dir.put(tree.clone())?;
         }
@@ -196,13 +202,14 @@ impl Oracle for Reduction<'_> {
         let Some(scenario) = self.scenario(candidate) else { return true };
         let acts = self.target.acts(&scenario);
         let real = providers_of(&scenario, |provider| matches!(provider, Exported::Real(_)));
-        let surveys = scenario.steps.iter().flat_map(|step| step.config.surveys());
-        surveys.flat_map(|survey| &survey.requests).any(|request| match &request.permission {
+        scenario.requests().iter().any(|request| match &request.permission {
             Permission::KeyProviders => true,
             _ if !acts => false,
-            Permission::Provisioners => true,
+            Permission::Provisioners | Permission::Scripts => true,
             Permission::RemoteModules => scenario.allow.contains(&Permission::Provisioners),
-            Permission::Provider(address) => real.contains(address) && !is_self_contained(address),
+            Permission::Provider(address) => {
+                real.contains(address) && !is_self_contained(address) && !self.cuts_attributes
+            }
             Permission::RemoteState | Permission::HostFiles | Permission::Network => false,
         })
     }

@@ -15,6 +15,7 @@ use tfcorner_model::scenario::{Scenario, Step};
 use tfcorner_provider::Protocol;
 
 use crate::exit::Fatal;
+use crate::suite::TestRuns;
 
 /// What the cases of one run share.
 pub struct Runner {
@@ -29,6 +30,8 @@ struct Finished {
     result: CaseResult,
     /// The same with nothing masked, if the options ask for it.
     revealed: Option<CaseResult>,
+    /// If it is a test file of a module, whose `run` blocks take its place in the results.
+    runs: Option<TestRuns>,
 }
 
 impl Default for Runner {
@@ -65,10 +68,10 @@ impl Runner {
         let mut order: Vec<_> = cases.iter().enumerate().collect();
         order.sort_by_key(|(_, case)| std::cmp::Reverse(case.scenario.steps.iter().map(launches).sum::<u64>()));
         let results = pool::map(&order, jobs, &context.cancellation, |(position, case)| {
-            let Finished { result, revealed } = self.repeated(case, context)?;
+            let Finished { result, revealed, runs } = self.repeated(case, context)?;
             // The case has its verdict, and a panic in printing it must not cost the reports.
             let _ = catch_unwind(AssertUnwindSafe(|| finished(revealed.as_ref().unwrap_or(&result))));
-            Some((*position, result))
+            Some((*position, runs.map(|runs| runs.results(&result)).unwrap_or_else(|| vec![result])))
         });
         let results: BTreeMap<_, _> = results.into_iter().flatten().flatten().collect();
         Results {
@@ -76,7 +79,7 @@ impl Runner {
             shard: None,
             interrupted: context.cancellation.is_cancelled(),
             millis: millis(started),
-            cases: results.into_values().collect(),
+            cases: results.into_values().flatten().collect(),
         }
     }
 
@@ -117,6 +120,7 @@ impl Runner {
         if execution.verdict == Verdict::KnownBug {
             execution.details.known_bug = known_bug(case, &execution);
         }
+        let runs = TestRuns::of(scenario, &execution);
         let result = |details| CaseResult {
             scenario: scenario.name.clone(),
             engine: engine.release.clone(),
@@ -131,7 +135,7 @@ impl Runner {
                 ..details
             },
         };
-        Finished { result: result(execution.details), revealed: execution.revealed.map(result) }
+        Finished { result: result(execution.details), revealed: execution.revealed.map(result), runs }
     }
 
     fn rerun_command(&self, Case { scenario, engine, protocol, .. }: &Case) -> String {

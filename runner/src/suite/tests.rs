@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
+use tfcorner_hcl::scenario::Draft;
 use tfcorner_model::source::Source;
 use tfcorner_model::tree::File;
 use tfcorner_proto::value::Value;
@@ -74,7 +75,7 @@ fn a_check_that_could_never_fail_is_refused() {
         (in_step("plan", "resource \"a.b\" { applied = {} }"), "cannot be checked in a `plan` step"),
         (in_step("validate", "output \"a\" {}"), "nothing for this block to check"),
         (in_step("plan", "call \"ReadResource\" { type = \"terraform_data\" }"), "cannot be seen"),
-        (in_step("plan", "exit_code = 1"), "only a `command` step"),
+        (in_step("plan", "exit_code = 1"), "only a `command` or `script` step"),
         (in_step("apply", "output \"a\" { applied = same_as(\"s\") }"), "no earlier step `s`"),
         (in_step("plan", "call \"ReadResource\" {\n type = \"corner_thign\"\n count = 0\n}"), "does not use this type"),
         ("plan \"s\" {\n known_bug \"tofu\" {}\n}".to_owned(), "must say how the bug shows"),

@@ -30,6 +30,7 @@ use crate::compare::{Comparison, Focus, GENERATED, Sampler, Trials};
 use crate::exit::Fatal;
 use crate::redact::Redactor;
 use crate::report::findings_page::Page;
+use crate::suite::Overrides;
 
 /// Where the reduced scenario goes, in the directory of the whole one.
 const REDUCED: &str = "reduced";
@@ -44,6 +45,7 @@ pub struct Investigation<'a> {
     /// What `-e` names.
     pub specs: &'a [Spec],
     pub allowed: &'a [Permission],
+    pub overrides: &'a Overrides,
     pub options: Options,
     pub jobs: usize,
     pub context: &'a tfcorner_exec::Context,
@@ -75,7 +77,7 @@ impl Investigation<'_> {
         engines.sort_by_key(|engine| engines::distance(intake.release.as_ref(), &engine.release));
         engines::for_earlier_steps(&mut intake, &self.source.cached());
         let scratch = ScratchDir::new()?;
-        let loader = Loader { name: self.dir, scratch: scratch.path() };
+        let loader = Loader { name: self.dir, scratch: scratch.path(), overrides: self.overrides };
         let sampler = Sampler::new(
             self.step_engines(&intake, &loader)?,
             Protocol::V6,

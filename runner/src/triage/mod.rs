@@ -27,6 +27,7 @@ mod tests;
 mod unrun;
 mod uses;
 
+pub use complete::inferred_stand_ins;
 pub use intake::Intake;
 pub use investigation::{Findings, Investigation};
 pub use unrun::Unrun;

@@ -19,6 +19,7 @@ use crate::chosen_scenario::ChosenScenario;
 use crate::compare::{Depth, Sampler};
 use crate::exit::Fatal;
 use crate::report::progress;
+use crate::suite::Overrides;
 
 /// Makes scenarios of cases that are not on disk.
 pub struct Loader<'a> {
@@ -26,6 +27,8 @@ pub struct Loader<'a> {
     pub name: &'a str,
     /// Holds the files that a scenario reads from its own directory: schemas and a state.
     pub scratch: &'a Path,
+    /// The user's own builds of providers.
+    pub overrides: &'a Overrides,
 }
 
 impl Loader<'_> {
@@ -36,7 +39,7 @@ impl Loader<'_> {
         let text = case.scenario_text(&|at| while_searching(case, at));
         let source = Some(Source::new(format!("{name}/{FILE_NAME}"), text));
         let place = Arc::new(Place { name: name.clone(), dir, shown: name, bundled: false });
-        Ok(ChosenScenario::of(Draft { place, source, tree: tree_of(&case.files()) })?)
+        Ok(ChosenScenario::with(Draft { place, source, tree: tree_of(&case.files()) }, self.overrides)?)
     }
 }
 

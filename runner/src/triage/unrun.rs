@@ -33,7 +33,10 @@ impl Unrun {
             engine_says: &|_| true,
         };
         let case = Case { allowed: Vec::new(), ..Case::of(reading, &Choices::default(), &context) };
-        let refusal = Loader { name: dir, scratch: ScratchDir::new()?.path() }.load(&case).err().map(|why| why.message);
+        let refusal = Loader { name: dir, scratch: ScratchDir::new()?.path(), overrides: &Default::default() }
+            .load(&case)
+            .err()
+            .map(|why| why.message);
         let mut files = case.files();
         files.insert(FILE_NAME.to_owned(), as_reported(&case, intake));
         let (assumptions, left_out) = (case.notes.assumption_lines(), case.notes.left_out_lines());

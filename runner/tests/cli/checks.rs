@@ -308,5 +308,5 @@ fn an_encrypted_plan_and_state_are_read_through_the_engine() {
                   output \"image\" { planned = unknown({ not_null = false }) }";
     let project =
         Project::new(&[("main.tf", THING), ("key.tf", encryption), ("scenario.hcl", &step("apply \"s\"", checks))]);
-    project.finish(&mut project.run_command(TOFU)).exits(1).says("known only from plain JSON").never_says("resource `");
+    project.finish(&mut project.run_command(TOFU)).exits(3).says("known only from plain JSON").never_says("resource `");
 }

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 
 use prost::Message;
+use tfcorner_model::providers::ProviderAddress;
 use tfcorner_proto::planfile as wire;
 
 use crate::rig::{Project, Ran, TERRAFORM, TOFU};
@@ -206,4 +207,23 @@ fn opentofus_reworded_usage_error_satisfies_no_check() {
     let project = Project::new(&[("main.tf", ""), ("scenario.hcl", scenario)]);
     let script = "printf 'Error: Failed to parse command-line options\\n\\nno such option\\n' >&2; exit 1";
     run_wrapped(&project, TOFU, script, &[]).exits(3).says("its command line is wrong");
+}
+
+#[test]
+fn a_namespace_may_have_an_underscore() {
+    assert!("app.example.com/my_org/thing".parse::<ProviderAddress>().is_ok());
+    assert!("my_org/my_thing".parse::<ProviderAddress>().is_err());
+}
+
+#[test]
+fn a_backend_in_the_run_block_of_a_test_is_taken_out() {
+    // Terraform 1.15 refuses such a block, so these pass only without it.
+    let tests = [
+        ("a.tftest.hcl", "run \"r\" {\nbackend \"local\" {}\n}"),
+        ("a.tftest.json", r#"{"run": {"r": {"backend": {"local": {}}}}}"#),
+    ];
+    for test in tests {
+        let scenario = ("scenario.hcl", "command \"t\" { args = [\"test\"] }");
+        Project::new(&[("main.tf", "output \"a\" { value = 1 }"), scenario, test]).run(&[]).exits(0);
+    }
 }

@@ -54,7 +54,9 @@ impl Denial {
         let (what, permission) = match self {
             Self::Read(path) => (format!("reading `{path}`"), Some(Permission::HostFiles)),
             Self::Write(path) => (format!("writing `{path}`"), None),
-            Self::Run(program) if allowed.contains(&Permission::Provisioners) => {
+            Self::Run(program)
+                if allowed.contains(&Permission::Provisioners) || allowed.contains(&Permission::Scripts) =>
+            {
                 (format!("running `{program}`"), Some(Permission::HostFiles))
             }
             Self::Run(program) => (format!("running `{program}`"), Some(Permission::Provisioners)),

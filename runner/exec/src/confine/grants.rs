@@ -35,10 +35,19 @@ impl Grants {
                 Permission::RemoteState | Permission::Network => grants.network = true,
                 Permission::KeyProviders => (grants.programs, grants.network) = (true, true),
                 Permission::HostFiles => grants.host_files = true,
-                Permission::Provisioners | Permission::RemoteModules | Permission::Provider(_) => {}
+                Permission::Provisioners
+                | Permission::Scripts
+                | Permission::RemoteModules
+                | Permission::Provider(_) => {}
             }
         }
         grants
+    }
+
+    /// For the program of a `script` step.
+    pub fn of_script(allowed: &BTreeSet<Permission>) -> Self {
+        let (network, host_files) = (allowed.contains(&Permission::Network), allowed.contains(&Permission::HostFiles));
+        Self { programs: true, fetching_tools: false, network, host_files }
     }
 
     /// Whether the launch has any use for `PATH`.

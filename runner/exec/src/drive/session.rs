@@ -66,6 +66,10 @@ impl<'a> Session<'a> {
         }
         admit_unconfined(self.scenario, engine, &step.config.survey(engine.release.product).requests_unless_confined)?;
         self.workspace.enter(&step.config.root)?;
+        self.workspace.give(step)?;
+        if !self.cancellation.sleep(step.wait) {
+            return Err(Halt::Interrupted);
+        }
         self.providers.prepare(step, engine, &self.workspace)?;
         let Self { scenario, options, cancellation, ref workspace, ref providers, .. } = *self;
         // Calls and faults are told their phase launch by launch.
@@ -77,6 +81,7 @@ impl<'a> Session<'a> {
         let seen = if step.config.is_stack { self.stack.step(&context) } else { self.cli.step(&context) };
         providers.retire(providers.grace(timeout).unwrap_or_default());
         let mut seen = Observation { misfires: providers.misfires(step), ..seen? };
+        seen.log += &providers.take_log();
         for name in &needs.files {
             if workspace.cwd().join(name).is_dir() {
                 seen.files.insert(name.clone(), None);

@@ -21,14 +21,14 @@ const DOCUMENT_LIMIT: u64 = 64 << 20;
 /// Release archives have about 30 MB.
 const ARCHIVE_LIMIT: u64 = 512 << 20;
 
-pub(super) struct Client {
+pub(crate) struct Client {
     agent: ureq::Agent,
     context: Context,
 }
 
 impl Client {
     #[allow(deprecated, reason = "ring lacks post-quantum key exchange; releases are public, and signed")]
-    pub(super) fn new(context: &Context) -> Client {
+    pub(crate) fn new(context: &Context) -> Client {
         let tls = TlsConfig::builder()
             .root_certs(RootCerts::PlatformVerifier)
             .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
@@ -44,7 +44,7 @@ impl Client {
     }
 
     /// A small file, or `None` if the server has no such file.
-    pub(super) fn document(&self, url: &str) -> Result<Option<Vec<u8>>, Error> {
+    pub(crate) fn document(&self, url: &str) -> Result<Option<Vec<u8>>, Error> {
         self.get(url, DOCUMENT_LIMIT, &Context::default())
     }
 

@@ -20,6 +20,7 @@ pub use binary::Engine;
 pub(crate) use built_in::BuiltInTypes;
 pub(crate) use cache::{STAGING_PREFIX, lock as lock_cache};
 pub use error::Error;
+pub(crate) use http::Client;
 pub(crate) use integrity::damage;
 pub use official::{Signer, platform};
 pub use resolve::Engines;

@@ -7,19 +7,20 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
+use tfcorner_hcl::config::ParsedFiles;
 use tfcorner_model::diagnostic::Phase;
 use tfcorner_model::observation::Misfire;
 use tfcorner_model::permission::Permission;
-use tfcorner_model::providers::{ProviderAddress, Real};
+use tfcorner_model::providers::{Origin, ProviderAddress, Real};
 use tfcorner_model::role::Role;
 use tfcorner_model::scenario::{Scenario, Step};
-use tfcorner_model::tree::Tree;
 use tfcorner_provider::declared::mock;
 use tfcorner_provider::proxy::{Ledger, Proxy};
 use tfcorner_provider::{Call, Kind, Protocol, Provider, Schema, serve};
 
 use super::hosted_provider::{FaultCounts, HostedProvider};
 use super::install::provider_binary;
+use super::log::Log;
 use super::real::{Confinement, Launcher, Program};
 use super::relay::{self, Relays};
 use crate::context::Context;
@@ -53,7 +54,10 @@ pub struct CaseProviders {
     longest: Duration,
     /// For each process of a confined provider.
     memory: u64,
+    /// For each process of any other real provider.
+    unconfined_memory: Option<u64>,
     allowed: BTreeSet<Permission>,
+    log: Log,
     relays: Relays,
 }
 
@@ -96,6 +100,8 @@ impl CaseProviders {
         };
         Self {
             memory: options.memory,
+            unconfined_memory: options.provider_memory,
+            log: Log::default(),
             allowed: scenario.allow.clone(),
             relays: Relays::default(),
             hosts: hosts.collect(),
@@ -128,7 +134,12 @@ impl CaseProviders {
                              `allow = [\"{address}\"]` in scenario.hcl, or pass `--allow {address}`"
                         )));
                     }
-                    let binary = provider_binary(origin, address, &constraints, engine, &self.context)?;
+                    let (binary, handshake) = match origin {
+                        Origin::Attached { protocol, network, address } => {
+                            (PathBuf::from(address), Some(format!("1|{protocol}|{network}|{address}|grpc")))
+                        }
+                        _ => (provider_binary(origin, address, &constraints, engine, &self.context)?, None),
+                    };
                     let confinement = if *confined {
                         Confinement::new(&binary, &workspace.directories(), self.memory)?
                     } else {
@@ -136,7 +147,9 @@ impl CaseProviders {
                     };
                     let program = Program {
                         binary,
+                        handshake,
                         confinement,
+                        memory: self.unconfined_memory,
                         env: env.clone(),
                         cwd: workspace.cwd(),
                         home: workspace.private("home"),
@@ -144,7 +157,8 @@ impl CaseProviders {
                     };
                     let has_files = step.config.tree.under(&step.config.root).any(|path| Role::of(path).is_none());
                     let among = has_files.then(|| self.dir.join(&step.config.root));
-                    let launcher = Launcher { program, cancellation: self.context.cancellation.clone() };
+                    let launcher =
+                        Launcher { program, cancellation: self.context.cancellation.clone(), log: self.log.clone() };
                     host.run(launcher, among.as_deref(), self.longest.max(SHORTEST_LIMIT), &self.ledger)?
                 }
                 None => {
@@ -159,7 +173,7 @@ impl CaseProviders {
     }
 
     /// Has stand-ins serve the types that these downloaded modules use.
-    pub fn serve_modules(&self, modules: &Tree) -> Result<(), Halt> {
+    pub fn serve_modules(&self, modules: &ParsedFiles) -> Result<(), Halt> {
         self.hosts.values().try_for_each(|host| host.serve_modules(modules))
     }
 
@@ -191,9 +205,9 @@ impl CaseProviders {
         self.hosts.values().filter_map(HostedProvider::sandbox)
     }
 
-    /// Whether a real provider is confined, and so limited in its memory.
+    /// Whether a real provider is limited in its memory, as a confined one always is.
     pub fn any_is_confined(&self) -> bool {
-        self.sandboxes().next().is_some()
+        self.sandboxes().next().is_some() || self.unconfined_memory.is_some()
     }
 
     /// Says which phase the calls from now on belong to.
@@ -277,6 +291,11 @@ impl CaseProviders {
     /// The schemas of the real providers that have been started.
     pub fn real_catalogs(&self) -> Vec<Arc<tfcorner_provider::Catalog>> {
         self.hosts.values().filter(|host| host.proxy().is_some()).map(|host| host.provider.catalog()).collect()
+    }
+
+    /// What real providers have logged since the last time. That of a process comes when it has ended.
+    pub fn take_log(&self) -> String {
+        self.log.take()
     }
 
     pub fn take_calls(&self) -> Vec<Call> {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use tfcorner_hcl::providers::{Words, stand_in_declaration};
+use tfcorner_hcl::config::ParsedFiles;
+use tfcorner_hcl::providers::{Words, meta_of, stand_in_declaration};
 use tfcorner_model::diagnostic::Phase;
 use tfcorner_model::observation::Misfire;
 use tfcorner_model::providers::{Declared, Handshake, ProviderAddress, StandIn};
 use tfcorner_model::scenario::{Scenario, StepKind};
 use tfcorner_model::source::Span;
-use tfcorner_model::tree::Tree;
 use tfcorner_provider::declared::{Base, Declaration, mock};
 use tfcorner_provider::fault::{Armed, Drift, Fault, StepFaults};
 use tfcorner_provider::proxy::{Ledger, Proxy};
@@ -36,7 +36,7 @@ pub(super) struct HostedProvider {
     /// What the provider's catalog was made from.
     made_from: Option<(Arc<Declaration>, PathBuf)>,
     stand_in: Option<StandIn>,
-    /// The types of a stand-in that only downloaded modules use.
+    /// What only downloaded modules use of a stand-in.
     downloaded: Mutex<Catalog>,
     real: Option<(Program, Arc<Proxy>)>,
     step_faults: Option<Arc<StepFaults>>,
@@ -161,13 +161,21 @@ impl HostedProvider {
     }
 
     /// If it is a stand-in, adds the types that these downloaded modules use.
-    pub fn serve_modules(&self, modules: &Tree) -> Result<(), Halt> {
+    pub fn serve_modules(&self, modules: &ParsedFiles) -> Result<(), Halt> {
         let Some(stand_in) = &self.stand_in else { return Ok(()) };
-        let words = Words::of(modules);
-        let more =
-            stand_in_declaration(stand_in, &|name| words.has(name)).and_then(|it| it.catalog(&mock::Place::default()));
+        let words = Words::of(&modules.tree);
+        let mut meta = modules.meta_arguments().map(|names| meta_of(&names));
+        if let (Some(meta), Some((declaration, _))) = (&mut meta, &self.made_from) {
+            meta.members.extend(declaration.meta.iter().flat_map(|own| own.members.clone()));
+        }
+        let more = stand_in_declaration(stand_in, &|name| words.has(name));
+        let more = more.and_then(|it| Declaration { meta, ..it }.catalog(&mock::Place::default()));
         let more = more.map_err(|why| Halt::scenario(format!("cannot use `{}`: {why}", stand_in.path.display())))?;
-        self.downloaded.lock().types.extend(more.types);
+        {
+            let mut downloaded = self.downloaded.lock();
+            downloaded.types.extend(more.types);
+            downloaded.meta = more.meta;
+        }
         self.publish(self.provider.catalog().as_ref().clone());
         Ok(())
     }
@@ -222,7 +230,9 @@ impl HostedProvider {
     }
 
     fn publish(&self, mut catalog: Catalog) {
-        for (key, definition) in &self.downloaded.lock().types {
+        let downloaded = self.downloaded.lock();
+        catalog.meta = downloaded.meta.clone().or(catalog.meta);
+        for (key, definition) in &downloaded.types {
             catalog.types.entry(key.clone()).or_insert_with(|| definition.clone());
         }
         self.provider.set_catalog(catalog);

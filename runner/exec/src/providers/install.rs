@@ -11,6 +11,7 @@ use tfcorner_judge::noise::normalise::unwrapped;
 use tfcorner_model::engine::{Constraint, Product};
 use tfcorner_model::providers::{DEFAULT_HOSTS, Origin, ProviderAddress};
 
+use super::real::schemas_of;
 use crate::context::Context;
 use crate::engine::{Engine, Engines, SourceSettings, platform};
 use crate::halt::Halt;
@@ -34,10 +35,50 @@ pub fn provider_binary(
 ) -> Result<PathBuf, Halt> {
     match origin {
         Origin::Binary(path) => Ok(path.clone()),
+        Origin::UnderTest | Origin::Attached { .. } => {
+            Err(Halt::scenario(format!("no build of `{address}` is named; pass `--provider {address}=BINARY`")))
+        }
         Origin::Published { source, version } => {
             published(address, source, version.as_deref().unwrap_or(constraints), engine, context)
         }
     }
+}
+
+/// The version of a published provider that fits `wanted`, and a file with its schemas, which stays in the cache beside
+/// it. Either product's registry will do.
+pub fn published_schema(
+    address: &ProviderAddress,
+    wanted: &str,
+    engine: &Engine,
+    context: &Context,
+) -> Result<(String, PathBuf), Halt> {
+    let mut sources = address.in_full();
+    sources
+        .sort_by_key(|source| cache_dir(source, context).ok().and_then(|dir| cached(&dir, address, wanted)).is_none());
+    let binary = published(address, &sources[0], wanted, engine, context).or_else(|why| match sources.get(1) {
+        Some(other) => published(address, other, wanted, engine, context).map_err(|_| why),
+        None => Err(why),
+    })?;
+    let file = binary.with_file_name("schema.json");
+    if !file.exists() {
+        let text = schemas_of(&binary, &context.cancellation)?.to_file(&sources[0]);
+        tfcorner_hcl::disk::replace(&file, text.as_bytes())
+            .map_err(|error| Halt::io(&format!("cannot write `{}`", file.display()), &error))?;
+    }
+    let version = binary.parent().and_then(Path::file_name).unwrap_or_default();
+    Ok((version.to_string_lossy().into_owned(), file))
+}
+
+/// An address with its host, which is the product's own registry unless `written` names one.
+pub(super) fn in_full(address: &ProviderAddress, written: &str, product: Product) -> String {
+    let host = DEFAULT_HOSTS[usize::from(product == Product::Tofu)];
+    if written.split('/').count() == 3 { written.to_lowercase() } else { format!("{host}/{address}") }
+}
+
+/// The directory that holds each cached version of the provider with this full address.
+pub(super) fn cache_dir(source: &str, context: &Context) -> Result<PathBuf, Halt> {
+    let engines = Engines::new(&SourceSettings::default(), context).map_err(|it| Halt::surroundings(it.to_string()))?;
+    Ok(engines.cache_dir().join("providers").join(platform()).join(source))
 }
 
 /// The newest cached version that fits `wanted`, or else the one that the engine installs. `source` is the address as
@@ -49,14 +90,12 @@ fn published(
     engine: &Engine,
     context: &Context,
 ) -> Result<PathBuf, Halt> {
-    let host = DEFAULT_HOSTS[usize::from(engine.release.product == Product::Tofu)];
-    let source = if source.split('/').count() == 3 { source.to_lowercase() } else { format!("{host}/{address}") };
+    let source = in_full(address, source, engine.release.product);
     let failed = |why: String| match context.cancellation.is_cancelled() {
         true => Halt::Interrupted,
-        false => Halt::surroundings(format!("cannot install `{source}` {wanted}: {why}")),
+        false => Halt::surroundings(format!("{}: {why}", format!("cannot install `{source}` {wanted}").trim_end())),
     };
-    let engines = Engines::new(&SourceSettings::default(), context).map_err(|error| failed(error.to_string()))?;
-    let dir = engines.cache_dir().join("providers").join(platform()).join(&source);
+    let dir = cache_dir(&source, context)?;
     let find = || -> Result<_, Box<dyn std::error::Error>> {
         if let Some(binary) = cached(&dir, address, wanted) {
             return Ok(binary);

@@ -17,6 +17,7 @@ use tfcorner_provider::Catalog;
 use tfcorner_provider::declared::{mock, schema_file};
 use tfcorner_provider::proxy::{self, Fresh, Launch, Plugin, Profile, Running};
 
+use super::log::Log;
 use crate::confine::{self, Grants};
 use crate::context::{Cancellation, POLL};
 use crate::halt::Halt;
@@ -38,6 +39,8 @@ const LAST_LINES: usize = 20;
 #[derive(Clone, PartialEq, Eq)]
 pub(super) struct Program {
     pub binary: PathBuf,
+    /// Set for a process that the user has started, of which `binary` is only the address.
+    pub handshake: Option<String>,
     pub env: Vec<String>,
     pub cwd: PathBuf,
     pub home: PathBuf,
@@ -45,6 +48,8 @@ pub(super) struct Program {
     pub sockets: PathBuf,
     /// `None` for one that runs as the user.
     pub confinement: Option<Confinement>,
+    /// The bytes that it may take if it is not confined.
+    pub memory: Option<u64>,
 }
 
 /// What a provider is held to if the user has not vouched for it.
@@ -73,9 +78,17 @@ pub fn schemas_of(binary: &Path, cancellation: &Cancellation) -> Result<schema_f
     let scratch = ScratchDir::short()?;
     let confinement = Confinement::new(binary, &[scratch.path()], DEFAULT_MEMORY)?;
     let dir = || scratch.path().to_owned();
-    let program =
-        Program { binary: binary.to_owned(), env: Vec::new(), cwd: dir(), home: dir(), sockets: dir(), confinement };
-    let launcher = Launcher { program, cancellation: cancellation.clone() };
+    let program = Program {
+        binary: binary.to_owned(),
+        env: Vec::new(),
+        cwd: dir(),
+        home: dir(),
+        sockets: dir(),
+        confinement,
+        handshake: None,
+        memory: None,
+    };
+    let launcher = Launcher { program, cancellation: cancellation.clone(), log: Log::default() };
     launcher.profile(DEFAULT_TIMEOUT)?.0.schemas().map_err(|why| launcher.unusable(&why))
 }
 
@@ -84,6 +97,7 @@ pub fn schemas_of(binary: &Path, cancellation: &Cancellation) -> Result<schema_f
 pub(super) struct Launcher {
     pub program: Program,
     pub cancellation: Cancellation,
+    pub log: Log,
 }
 
 impl Launcher {
@@ -109,11 +123,14 @@ impl Launcher {
     /// provider may build it from files though, so a configuration that has others than its own is named as `among`.
     pub(super) fn plugin(&self, among: Option<&Path>, limit: Duration) -> Result<(Plugin, Option<Fresh>), Halt> {
         type Known = Arc<Mutex<Option<(Arc<Profile>, Arc<Catalog>)>>>;
-        type Key = (Stamp, Vec<String>, Option<PathBuf>);
+        type Key = (Option<Stamp>, Option<String>, Vec<String>, Option<PathBuf>);
         static KNOWN: Mutex<BTreeMap<Key, Known>> = Mutex::new(BTreeMap::new());
 
-        let stamp = Stamp::of_target(&self.program.binary).map_err(|error| self.unusable(&error.to_string()))?;
-        let key = (stamp, self.program.env.clone(), among.map(Path::to_owned));
+        let stamp = match self.program.handshake {
+            Some(_) => None,
+            None => Some(Stamp::of_target(&self.program.binary).map_err(|error| self.unusable(&error.to_string()))?),
+        };
+        let key = (stamp, self.program.handshake.clone(), self.program.env.clone(), among.map(Path::to_owned));
         let slot = KNOWN.lock().entry(key).or_default().clone();
         let (mut known, mut fresh) = (slot.lock(), None);
         let (profile, catalog) = match known.clone() {
@@ -149,12 +166,14 @@ impl Program {
         command
     }
 
-    fn spawn(&self, variables: &[(&str, &str)]) -> io::Result<(Child, mpsc::Receiver<String>)> {
+    fn spawn(&self, variables: &[(&str, &str)], log: &Log) -> io::Result<(Child, mpsc::Receiver<String>)> {
         let stderr = tempfile::tempfile_in(&self.sockets)?;
         let streams = Streams { stdin: Stdio::null(), stdout: Stdio::piped(), stderr: stderr.try_clone()?.into() };
         let confinement = self.confinement.as_ref();
-        let restrictions =
-            Restrictions { sandbox: confinement.map(|it| &it.sandbox), memory: confinement.map(|it| it.memory) };
+        let restrictions = Restrictions {
+            sandbox: confinement.map(|it| &it.sandbox),
+            memory: confinement.map(|it| it.memory).or(self.memory),
+        };
         let mut group = Group::start(self.command().envs(variables.iter().copied()), streams, restrictions)?;
         let mut stdout = BufReader::new(group.child.stdout.take().expect("standard output is piped"));
         let (send, first_line) = mpsc::channel();
@@ -165,14 +184,17 @@ impl Program {
                 let _ = io::copy(&mut stdout, &mut io::sink());
             }
         })?;
-        Ok((Child { group, stderr }, first_line))
+        Ok((Child { group, stderr, log: log.clone() }, first_line))
     }
 }
 
 impl Launch for Launcher {
     fn start(&self, variables: &[(&str, &str)]) -> Result<(String, Box<dyn Running>), String> {
+        if let Some(handshake) = &self.program.handshake {
+            return Ok((handshake.clone(), Box::new(Attached)));
+        }
         let (child, first_line) =
-            self.program.spawn(variables).map_err(|error| format!("it cannot be started: {error}"))?;
+            self.program.spawn(variables, &self.log).map_err(|error| format!("it cannot be started: {error}"))?;
         let (child, started) = (Box::new(child), Instant::now());
         loop {
             let why = match first_line.recv_timeout(POLL) {
@@ -186,11 +208,29 @@ impl Launch for Launcher {
             return Err(format!("{why}\n{}", child.end(POLL)));
         }
     }
+
+    fn printed(&self, bytes: &[u8]) {
+        self.log.add(bytes);
+    }
+}
+
+/// A process of the user's.
+struct Attached;
+
+impl Running for Attached {
+    fn end(self: Box<Self>, _: Duration) -> String {
+        "the provider that was attached has gone; its own terminal may say why".to_owned()
+    }
+
+    fn is_attached(&self) -> bool {
+        true
+    }
 }
 
 struct Child {
     group: Group,
     stderr: File,
+    log: Log,
 }
 
 impl Running for Child {
@@ -198,7 +238,12 @@ impl Running for Child {
         self.group.exits_within(patience);
         let _ = self.group.finish();
         let text = process::text(self.stderr).unwrap_or_default();
+        self.log.add(text.as_bytes());
         let lines: Vec<_> = text.lines().collect();
         prose::panic(&text).map_or_else(|| lines[lines.len().saturating_sub(LAST_LINES)..].join("\n"), str::to_owned)
+    }
+
+    fn is_attached(&self) -> bool {
+        false
     }
 }

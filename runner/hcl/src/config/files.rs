@@ -1,6 +1,6 @@
 //! A scenario's files, with the configuration among them parsed and its backends taken out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tfcorner_model::problem::{Problem, Problems};
@@ -16,9 +16,9 @@ pub struct ParsedFiles {
     /// The files as an engine is to see them.
     pub tree: Arc<Tree>,
     /// Each file that an engine could load, by its path.
-    pub(super) parsed: BTreeMap<String, Parsed>,
+    pub(super) parsed: BTreeMap<String, Arc<Parsed>>,
     /// The files that had a backend, as they are without it.
-    edited: BTreeMap<String, Parsed>,
+    edited: BTreeMap<String, Arc<Parsed>>,
 }
 
 #[derive(Debug)]
@@ -34,8 +34,27 @@ impl ParsedFiles {
         let is_kept = |path: &str| with_tests || Role::of(path) != Some(Role::Test);
         tree.files.retain(|path, _| is_kept(path));
         tree.links.retain(|path, _| is_kept(path));
-        let (mut parsed, mut edited) = (BTreeMap::new(), BTreeMap::new());
-        for (path, file) in &mut tree.files {
+        let paths: Vec<_> = tree.files.keys().cloned().collect();
+        Self { tree: Arc::new(tree), parsed: BTreeMap::new(), edited: BTreeMap::new() }.parse(&paths, shown)
+    }
+
+    /// The same with these files written or, for `None`, removed. `shown` is the name of their directory in messages.
+    pub(crate) fn with(&self, changes: &BTreeMap<String, Option<File>>, shown: &str) -> Result<Self, Problems> {
+        let (mut tree, mut parsed, mut edited) = (Tree::clone(&self.tree), self.parsed.clone(), self.edited.clone());
+        for (path, file) in changes {
+            parsed.remove(path);
+            edited.remove(path);
+            tree.files.remove(path);
+            tree.files.extend(file.clone().map(|file| (path.clone(), file)));
+        }
+        Self { tree: Arc::new(tree), parsed, edited }.parse(changes.keys(), shown)
+    }
+
+    /// Parses those of these files that are configuration, and takes their backends out.
+    fn parse<'a>(mut self, paths: impl IntoIterator<Item = &'a String>, shown: &str) -> Result<Self, Problems> {
+        let tree = Arc::make_mut(&mut self.tree);
+        for path in paths {
+            let Some(file) = tree.files.get_mut(path) else { continue };
             let Some(text) = Role::of(path).and(file.text()) else { continue };
             if path.ends_with(".json") && file.has_mark() {
                 let message = format!("`{shown}/{path}` begins with a byte-order mark, which engines refuse in JSON");
@@ -45,12 +64,19 @@ impl ParsedFiles {
             let syntax = syntax::parse(&source);
             if let Some(local) = syntax.as_ref().ok().and_then(without_backends) {
                 let source = Source::new(&source.name, &local);
-                edited.insert(path.clone(), Parsed { syntax: syntax::parse(&source), source });
+                self.edited.insert(path.clone(), Arc::new(Parsed { syntax: syntax::parse(&source), source }));
                 *file = File { mode: file.mode, ..File::new(local) };
             }
-            parsed.insert(path.clone(), Parsed { source, syntax });
+            self.parsed.insert(path.clone(), Arc::new(Parsed { source, syntax }));
         }
-        Ok(Self { tree: Arc::new(tree), parsed, edited })
+        Ok(self)
+    }
+
+    /// The names of all arguments in `provider_meta` blocks; `None` if there is no such block.
+    pub fn meta_arguments(&self) -> Option<BTreeSet<String>> {
+        let settings = self.each().filter_map(|(.., syntax)| syntax).flat_map(|it| it.root.children("terraform"));
+        let blocks: Vec<_> = settings.flat_map(|terraform| terraform.children("provider_meta")).collect();
+        (!blocks.is_empty()).then(|| blocks.iter().flat_map(|block| block.attributes.keys().cloned()).collect())
     }
 
     /// The paths of the files that a backend was taken out of.
@@ -74,7 +100,9 @@ impl ParsedFiles {
 
 /// The text with local state, if it asked for any other. Unlike an override file, this needs no `init`.
 fn without_backends(syntax: &SyntaxTree) -> Option<String> {
-    let settings = syntax.root.children("terraform").flat_map(|terraform| &terraform.blocks);
+    // Terraform's experimental builds take a backend in the `run` block of a test too.
+    let holders = syntax.root.children("terraform").chain(syntax.root.children("run"));
+    let settings = holders.flat_map(|holder| &holder.blocks);
     let backends = settings.filter(|block| ["backend", "cloud", "state_store"].contains(&block.kind.as_str()));
     let edits: BTreeMap<_, _> = backends.map(|block| (block.erasure.0.start, block.erasure.clone())).collect();
     if edits.is_empty() {

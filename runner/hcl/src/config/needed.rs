@@ -35,8 +35,15 @@ pub fn needed_files(scenario: &Scenario) -> NeededFiles {
     let mut reader =
         Reader { tree, files: BTreeSet::new(), seen: BTreeSet::new(), words: BTreeSet::new(), guesses: false };
     let mut roots = BTreeSet::new();
-    for step in &scenario.steps {
+    let mut steps = scenario.steps.iter().peekable();
+    while let Some(step) = steps.next() {
         let mut root = step.config.root.clone();
+        reader.tree = &step.config.tree;
+        reader.seen.retain(|(path, _)| !step.files.contains_key(path));
+        if let StepKind::Script(script) = &step.kind {
+            reader.guesses = true;
+            reader.words.extend(script.invocation.args.iter().chain(script.invocation.env.values()).cloned());
+        }
         for value in step.variables.values() {
             reader.note_words(value);
         }
@@ -58,10 +65,12 @@ pub fn needed_files(scenario: &Scenario) -> NeededFiles {
             }
         }
         roots.insert(root);
-    }
-    if reader.guesses {
-        for root in roots.iter() {
-            reader.guess(root);
+        // The next step may take a file away.
+        let is_last_of_its_files = steps.peek().is_none_or(|next| !next.files.is_empty());
+        if reader.guesses && is_last_of_its_files {
+            for root in roots.iter() {
+                reader.guess(root);
+            }
         }
     }
     let mut files = reader.files;

@@ -41,14 +41,21 @@ fn survey(files: &ParsedFiles, root: &str, product: Product) -> Result<Survey, P
     walk.module(root, "")?;
     let mut survey = walk.survey;
     if survey.needs_init || files.has(Role::Test) {
-        let dirs = if survey.needs_init { None } else { modules_of_tests(files, root, product) };
+        let mut dirs = None;
+        if let Some(of_tests) = modules_of_tests(files, root, product) {
+            let is_provider = |request: &Request| matches!(request.permission, Permission::Provider(_));
+            survey.requests.extend(of_tests.survey.requests.into_iter().filter(is_provider));
+            if !survey.needs_init && !of_tests.survey.needs_init {
+                dirs = Some(of_tests.seen);
+            }
+        }
         let is_loaded = |path: &str| {
             let is_in =
                 |dirs: &BTreeSet<String>| dirs.contains(tree::parent(path)) || walk.seen.contains(tree::parent(path));
             Role::of(path) == Some(Role::Test) || dirs.as_ref().is_none_or(is_in)
         };
         (survey.needs_init, survey.is_complete) = (true, false);
-        let all = requests_of(files, &is_loaded)?;
+        let all = requests_of(files, root, &is_loaded)?;
         survey.requests.extend(all.always);
         survey
             .requests_unless_confined
@@ -57,8 +64,8 @@ fn survey(files: &ParsedFiles, root: &str, product: Product) -> Result<Survey, P
     Ok(survey)
 }
 
-/// The directories of the modules that test files call, directly or not; `None` if only an engine can tell.
-fn modules_of_tests(files: &ParsedFiles, root: &str, product: Product) -> Option<BTreeSet<String>> {
+/// A walk through the modules that test files call; `None` if only an engine can tell which those are.
+fn modules_of_tests<'a>(files: &'a ParsedFiles, root: &str, product: Product) -> Option<Walk<'a>> {
     let mut walk = Walk::new(files, product);
     for (_, file) in files.parsed.iter().filter(|(path, _)| Role::of(path) == Some(Role::Test)) {
         for call in file.syntax.as_ref().ok()?.root.children("run").flat_map(|run| run.children("module")) {
@@ -66,7 +73,7 @@ fn modules_of_tests(files: &ParsedFiles, root: &str, product: Product) -> Option
             walk.module(&files.tree.follow(&dir), "").ok()?;
         }
     }
-    (!walk.survey.needs_init).then_some(walk.seen)
+    Some(walk)
 }
 
 fn place(at: &Span) -> (String, usize) {

@@ -8,6 +8,7 @@ use std::time::Duration;
 use hcl_edit::expr::Expression;
 use tfcorner_model::pattern::Pattern;
 use tfcorner_model::problem::Problem;
+use tfcorner_model::scenario::Derived;
 use tfcorner_model::source::Span;
 use tfcorner_model::suggest;
 use tfcorner_proto::value::{Type, Value};
@@ -37,6 +38,11 @@ impl<'a> Attribute<'a> {
     /// `None` if the value is wrong, which has then been reported.
     pub fn get<T: Decode>(&self) -> Option<T> {
         self.reported(T::decode(self))
+    }
+
+    /// The value, unless it calls `from`, and so is known only as the case runs.
+    pub fn written<T: Decode>(&self) -> Option<T> {
+        if self.get::<Derived>()?.calls().is_empty() { self.get() } else { None }
     }
 
     /// A string, parsed.
@@ -123,6 +129,19 @@ impl Decode for Type {
 impl Decode for Value {
     fn decode(attribute: &Attribute) -> Result<Self, Problem> {
         attribute.reader.scope().value(attribute.expression)
+    }
+}
+
+impl Decode for Derived {
+    fn decode(attribute: &Attribute) -> Result<Self, Problem> {
+        attribute.reader.scope().derived(attribute.expression)
+    }
+}
+
+/// `None` for `null`.
+impl<T: Decode> Decode for Option<T> {
+    fn decode(attribute: &Attribute) -> Result<Self, Problem> {
+        if Value::decode(attribute)?.is_null() { Ok(None) } else { T::decode(attribute).map(Some) }
     }
 }
 

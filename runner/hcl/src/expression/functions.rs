@@ -69,6 +69,11 @@ impl<'a> Scope<'a> {
             ("all_of", [_, ..]) => Pattern::AllOf(each()?),
             ("any_of", [_, ..]) => Pattern::AnyOf(each()?),
             ("same_as", [step, place @ ..]) if place.len() <= 2 => self.same_as(step, place)?,
+            ("from", _) => {
+                let help = "it stands in `variables`, `id`, `identity` and `env`, and not inside another call; a check \
+                            takes `same_as`";
+                return Err(at.problem("`from` cannot be used here").help(help));
+            }
             ("tolist", [value]) => self.converted(value, Type::list(Type::Dynamic))?,
             ("toset", [value]) => self.converted(value, Type::set(Type::Dynamic))?,
             ("tomap", [value]) => self.converted(value, Type::map(Type::Dynamic))?,
@@ -117,7 +122,7 @@ impl<'a> Scope<'a> {
         Ok(Pattern::Typed(value.ty(), Box::new(Pattern::from(&value))))
     }
 
-    fn string(self, argument: &'a Expression) -> Result<String, Problem> {
+    pub(super) fn string(self, argument: &'a Expression) -> Result<String, Problem> {
         let text = self.value(argument)?.as_str().map(str::to_owned);
         text.ok_or_else(|| self.source.span_of(argument).problem("this must be a string"))
     }

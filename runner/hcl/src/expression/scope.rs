@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use hcl_edit::expr::{Expression, FuncCall, Object, ObjectKey, TraversalOperator, UnaryOperator};
 use hcl_edit::structure;
-use hcl_edit::template::Element;
+use hcl_edit::template::{Element, StringTemplate};
 use tfcorner_model::pattern::Pattern;
 use tfcorner_model::problem::Problem;
 use tfcorner_model::source::{Source, Span};
@@ -41,19 +41,11 @@ impl<'a> Scope<'a> {
             }
             Expression::String(text) => exact(text.as_str().into()),
             Expression::StringTemplate(template) => {
-                let (mut text, mut literal, mut strip_next) = (String::new(), "", false);
-                for element in template.iter() {
-                    match element {
-                        Element::Literal(next) => literal = if strip_next { next.trim_start() } else { next },
-                        Element::Interpolation(inner) => {
-                            text += if inner.strip.strip_start() { literal.trim_end() } else { literal };
-                            text += &scope.interpolate(&inner.expr)?;
-                            (literal, strip_next) = ("", inner.strip.strip_end());
-                        }
-                        Element::Directive(_) => return Err(at.problem("a scenario has no template directives")),
-                    }
-                }
-                exact((text + literal).into())
+                let text = |piece| match piece {
+                    Piece::Literal(text) => Ok(text.to_owned()),
+                    Piece::Interpolation(inner) => scope.interpolate(inner),
+                };
+                exact(pieces(template, &at)?.into_iter().map(text).collect::<Result<String, _>>()?.into())
             }
             Expression::HeredocTemplate(_) => {
                 let lookup = |key: &str| Scope { row: None, ..scope }.interpolate(scope.row_key(key, &at)?);
@@ -159,6 +151,29 @@ impl<'a> Scope<'a> {
         let text = text.as_ref().and_then(Value::as_str).map(str::to_owned);
         text.ok_or_else(|| self.source.span_of(expression).problem("this must be a string, number or bool"))
     }
+}
+
+pub(super) enum Piece<'a> {
+    Literal(&'a str),
+    Interpolation(&'a Expression),
+}
+
+/// The pieces of the template at `at`, without the white space that its strip markers take.
+pub(super) fn pieces<'a>(template: &'a StringTemplate, at: &Span) -> Result<Vec<Piece<'a>>, Problem> {
+    let (mut pieces, mut literal, mut strip_next) = (Vec::new(), "", false);
+    for element in template.iter() {
+        match element {
+            Element::Literal(next) => literal = if strip_next { next.trim_start() } else { next },
+            Element::Interpolation(inner) => {
+                pieces.push(Piece::Literal(if inner.strip.strip_start() { literal.trim_end() } else { literal }));
+                pieces.push(Piece::Interpolation(&inner.expr));
+                (literal, strip_next) = ("", inner.strip.strip_end());
+            }
+            Element::Directive(_) => return Err(at.problem("a scenario has no template directives")),
+        }
+    }
+    pieces.push(Piece::Literal(literal));
+    Ok(pieces)
 }
 
 pub(super) fn function_name<'a>(call: &'a FuncCall, at: &Span) -> Result<&'a str, Problem> {

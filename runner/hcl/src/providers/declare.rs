@@ -9,10 +9,11 @@ use tfcorner_model::problem::Problem;
 use tfcorner_model::providers::{DEFAULT_HOSTS, Declarations, Declared, Origin, ProviderAddress, Real, StandIn};
 use tfcorner_model::scenario::Scenario;
 use tfcorner_model::tree;
+use tfcorner_proto::value::Value;
 use tfcorner_provider::Delivery;
 use tfcorner_provider::declared::{Base, mock};
 
-use super::stand_in::{Words, stand_in_declaration};
+use super::stand_in::{Words, meta_of, stand_in_declaration};
 use super::{faults, types};
 use crate::directory;
 use crate::document::{Block, Body};
@@ -23,6 +24,7 @@ pub fn declare<'w>(
     at_top: &[Block],
     in_steps: &[Vec<Block>],
     words: &dyn Fn() -> &'w Words,
+    meta_arguments: Option<&BTreeSet<String>>,
     report: &dyn Fn(Problem),
 ) {
     let (top, steps) = {
@@ -30,7 +32,8 @@ pub fn declare<'w>(
         let stored = scenario.state.iter().flat_map(|state| state.resources.iter().flatten());
         let stored: BTreeSet<_> =
             stored.filter_map(|address| Some(address.resource.as_ref()?.type_name.as_str())).collect();
-        let reader = Reader { scenario, is_named: &|name| stored.contains(name) || words().has(name), report };
+        let reader =
+            Reader { scenario, is_named: &|name| stored.contains(name) || words().has(name), meta_arguments, report };
         let root = scenario.steps.first().map_or("", |step| &step.config.root);
         let mut top = Declarations::default();
         reader.blocks(&mut top, at_top, None);
@@ -61,6 +64,8 @@ struct Reader<'a> {
     scenario: &'a Scenario,
     /// Whether the scenario may need the type or function with this name.
     is_named: &'a dyn Fn(&str) -> bool,
+    /// What the configuration's `provider_meta` blocks set, if it has any.
+    meta_arguments: Option<&'a BTreeSet<String>>,
     report: &'a dyn Fn(Problem),
 }
 
@@ -162,8 +167,11 @@ impl Reader<'_> {
                 }
                 Some(text)
             });
-            let origin = (binary.and_then(|key| key.get::<String>()).map(|path| Origin::Binary(dir.join(path))))
-                .or(version.map(|version| Origin::Published { source: self.source(label), version: Some(version) }));
+            let origin = (binary.and_then(|key| match key.get::<Value>()?.as_bool() {
+                Some(true) => Some(Origin::UnderTest),
+                _ => key.get::<String>().map(|path| Origin::Binary(dir.join(path))),
+            }))
+            .or(version.map(|version| Origin::Published { source: self.source(label), version: Some(version) }));
             let before = declared.real.take();
             let env = body.get("env").or(before.as_ref().map(|real| real.env.clone())).unwrap_or_default();
             let confined = body.get("confined").unwrap_or(before.as_ref().is_some_and(|real| real.confined));
@@ -175,7 +183,9 @@ impl Reader<'_> {
             }
             return;
         }
-        if let Some((key, name)) = stand_in.and_then(|key| Some((key.clone(), key.get::<String>()?))) {
+        if stand_in.as_ref().and_then(|key| key.get::<Value>()?.as_bool()) == Some(true) {
+            declared.imitates = true;
+        } else if let Some((key, name)) = stand_in.and_then(|key| Some((key.clone(), key.get::<String>()?))) {
             let stand_in = StandIn { path: dir.join(&name), address: address.clone() };
             match stand_in_declaration(&stand_in, self.is_named) {
                 Ok(declaration) => (declared.declaration, declared.stand_in) = (Arc::new(declaration), Some(stand_in)),
@@ -194,6 +204,11 @@ impl Reader<'_> {
         let is_described = declared.stand_in.is_some();
         types::read(&mut declared.declaration, &mut body, &|kind, name| !is_described || is_used(kind, name));
         faults::read(declared, &mut body, in_step);
+        if let (true, None, Some(names)) =
+            (is_described || declared.imitates, &declared.declaration.meta, self.meta_arguments)
+        {
+            Arc::make_mut(&mut declared.declaration).meta = Some(meta_of(names));
+        }
 
         let dies = declared.faults.iter().any(|(_, fault)| fault.effect.delivery == Some(Delivery::Die));
         declared.launched |= body.get("launched").unwrap_or(false) || dies || !declared.handshakes.is_empty();

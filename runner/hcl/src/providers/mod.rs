@@ -7,4 +7,4 @@ mod stand_in;
 mod types;
 
 pub(crate) use declare::declare;
-pub use stand_in::{Words, stand_in_declaration};
+pub use stand_in::{Words, is_described, meta_of, stand_in_declaration};

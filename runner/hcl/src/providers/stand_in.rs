@@ -1,6 +1,6 @@
 //! Schema files, and which of their types a configuration needs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -9,8 +9,9 @@ use tfcorner_model::providers::StandIn;
 use tfcorner_model::role::Role;
 use tfcorner_model::source::Source;
 use tfcorner_model::tree::Tree;
-use tfcorner_provider::declared::Declaration;
+use tfcorner_proto::value::Type;
 use tfcorner_provider::declared::schema_file::SchemaFile;
+use tfcorner_provider::declared::{Declaration, Member, Nesting};
 
 use crate::disk::{Stamp, read_text};
 
@@ -60,15 +61,28 @@ pub fn stand_in_declaration(stand_in: &StandIn, is_named: &dyn Fn(&str) -> bool)
     schema_file.read(key, is_named)?.declaration()
 }
 
-/// Scenarios that share a file are mostly neighbours, so only the last one is remembered.
+/// Whether the file has the stand-in's provider at all.
+pub fn is_described(stand_in: &StandIn) -> Result<bool, String> {
+    Ok(schema_file(&stand_in.path)?.providers.keys().any(|key| key.parse().as_ref() == Ok(&stand_in.address)))
+}
+
+/// A `provider_meta` block that takes any value for each of these arguments. No schema file describes that block.
+pub fn meta_of(arguments: &BTreeSet<String>) -> Member {
+    let any = Member { ty: Some(Type::Dynamic), optional: true, ..Member::default() };
+    Member::block(Nesting::Single, arguments.iter().map(|name| (name.clone(), any.clone())).collect())
+}
+
+/// Scenarios that share files are mostly neighbours, so only the last few are remembered.
 fn schema_file(path: &Path) -> Result<Arc<SchemaFile>, String> {
-    static LAST: Mutex<Option<(Stamp, Arc<SchemaFile>)>> = Mutex::new(None);
+    const REMEMBERED: usize = 12;
+    static LAST: Mutex<VecDeque<(Stamp, Arc<SchemaFile>)>> = Mutex::new(VecDeque::new());
     let stamp = Stamp::of_target(path).map_err(|error| error.to_string())?;
     let mut last = LAST.lock();
-    let schema_file = match last.take().filter(|(known, _)| *known == stamp) {
-        Some((_, schema_file)) => schema_file,
-        None => Arc::new(SchemaFile::new(read_text(path).map_err(|error| error.to_string())?)?),
-    };
-    *last = Some((stamp, schema_file.clone()));
+    if let Some((_, schema_file)) = last.iter().find(|(known, _)| *known == stamp) {
+        return Ok(schema_file.clone());
+    }
+    let schema_file = Arc::new(SchemaFile::new(read_text(path).map_err(|error| error.to_string())?)?);
+    last.push_front((stamp, schema_file.clone()));
+    last.truncate(REMEMBERED);
     Ok(schema_file)
 }

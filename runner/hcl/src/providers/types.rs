@@ -15,12 +15,13 @@ use super::members;
 use super::members::update;
 use crate::document::{Attribute, Block, Body};
 
-pub const BLOCKS: [&str; 7] = ["resource", "data", "ephemeral", "list", "action", "function", "config"];
+pub const BLOCKS: [&str; 8] = ["resource", "data", "ephemeral", "list", "action", "function", "config", "meta"];
 
 /// `may_add` says whether a type that the provider lacks can be meant as a new one.
 pub fn read(shared: &mut Arc<Declaration>, body: &mut Body, may_add: &dyn Fn(Kind, &str) -> bool) {
     let (legacy, config, blocks) = (body.get("legacy_type_system"), body.block("config"), body.blocks(&BLOCKS[..6]));
-    if legacy.is_none() && config.is_none() && blocks.is_empty() {
+    let meta = body.block("meta");
+    if legacy.is_none() && config.is_none() && meta.is_none() && blocks.is_empty() {
         return;
     }
     let declaration = Arc::make_mut(shared);
@@ -34,9 +35,10 @@ pub fn read(shared: &mut Arc<Declaration>, body: &mut Body, may_add: &dyn Fn(Kin
                     .help("declare another provider"),
             );
         }
-        let existed = declaration.config.is_some();
-        let config = declaration.config.get_or_insert_with(|| Member::block(Nesting::Single, BTreeMap::new()));
-        members::read(config, &mut block.body(), existed, false);
+        settings(&mut declaration.config, &block);
+    }
+    if let Some(block) = meta {
+        settings(&mut declaration.meta, &block);
     }
     let built_in = if declaration.base == Base::Corner { Provider::corner().catalog() } else { Arc::default() };
     let mut seen = BTreeSet::new();
@@ -68,6 +70,13 @@ pub fn read(shared: &mut Arc<Declaration>, body: &mut Body, may_add: &dyn Fn(Kin
             }
         }
     }
+}
+
+/// Reads the schema of a block that belongs to no type.
+fn settings(known: &mut Option<Member>, block: &Block) {
+    let existed = known.is_some();
+    let member = known.get_or_insert_with(|| Member::block(Nesting::Single, BTreeMap::new()));
+    members::read(member, &mut block.body(), existed, false);
 }
 
 fn declared_type(kind: Kind, known: Option<DeclaredType>, body: &mut Body) -> DeclaredType {

@@ -54,6 +54,12 @@ impl CheckReader<'_> {
             }
             self.subjects(&mut inner, &Subject::BLOCKS[..4], true, &mut checks);
         }
+        if let StepKind::Script(_) = self.kind {
+            for block in body.blocks(&["error", "warning", "crash", "call", "in_order"]) {
+                let problem = block.at.problem("a `script` step launches no engine, so it has nothing for this block");
+                block.report(problem.help("check its `exit_code`, `stdout` or `stderr`"));
+            }
+        }
         for block in body.blocks(&["error", "warning"]) {
             block.unlabelled();
             let (mut inner, kind) = (block.body(), block.kind());
@@ -141,7 +147,7 @@ impl CheckReader<'_> {
             if !self.shows(key.part(), replan) {
                 let place = if replan { "`replan`".to_owned() } else { format!("a `{}` step", self.kind.name()) };
                 let help = match key.part() {
-                    Part::Command => "only a `command` step has it",
+                    Part::Command => "only a `command` or `script` step has it",
                     Part::Lists => "only a `query` step has it",
                     Part::State | Part::StoredState | Part::Actions => "check it in an `apply` step",
                     _ => "check it in a `plan` or `apply` step",
@@ -149,7 +155,9 @@ impl CheckReader<'_> {
                 attribute
                     .report(attribute.at.problem(format!("`{}` cannot be checked in {place}", key.name())).help(help));
             }
-            let is_data = key == Key::CheckMessages || matches!(self.kind, StepKind::Command(it) if it.prints_data());
+            let is_data = key == Key::CheckMessages
+                || matches!(self.kind, StepKind::Script(_))
+                || matches!(self.kind, StepKind::Command(it) if it.prints_data());
             let form = if key.form() == Form::Printed && !is_data { Form::Prose } else { key.form() };
             for expected in self.fields(&attribute, form, Path::default()) {
                 found.push(ValueCheck { key, label: label.to_owned(), at: body.at.clone(), replan, expected });

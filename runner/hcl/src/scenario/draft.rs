@@ -8,6 +8,7 @@ use tfcorner_model::scenario::{FILE_NAME, Place, Scenario};
 use tfcorner_model::source::Source;
 use tfcorner_model::tree::Tree;
 
+use super::read::{self, Reading};
 use crate::directory;
 use crate::disk::read_text;
 
@@ -35,6 +36,11 @@ impl Draft {
     /// A scenario for each row, or just the one. `allow` adds to what the file allows. Whether their checks could ever
     /// fail is for the judge to say.
     pub fn parse(self, allow: &[Permission]) -> Result<Vec<Scenario>, Problems> {
-        super::read::scenarios(&self.place, self.source.as_ref(), self.tree, allow)
+        self.parse_as(Reading::Whole, allow)
+    }
+
+    /// The same, with a say in what a directory with no steps is taken for.
+    pub fn parse_as(self, reading: Reading, allow: &[Permission]) -> Result<Vec<Scenario>, Problems> {
+        read::scenarios(&self.place, self.source.as_ref(), self.tree, allow, reading)
     }
 }

@@ -1,7 +1,9 @@
 //! Reads the keys that belong to each kind of step.
 
+use std::collections::BTreeMap;
+
 use tfcorner_model::address::Address;
-use tfcorner_model::scenario::{Import, ImportBy, Invocation, Mode, PlanOptions, StepKind};
+use tfcorner_model::scenario::{Derived, Import, ImportBy, Invocation, Mode, PlanOptions, Script, StepKind};
 use tfcorner_proto::value::Value;
 
 use crate::document::Body;
@@ -15,6 +17,7 @@ pub(super) fn read(name: &str, body: &mut Body) -> StepKind {
         "destroy" => StepKind::Destroy(PlanOptions { mode: Mode::Destroy, ..scope(body) }),
         "import" => StepKind::Import(import(body)),
         "query" => StepKind::Query { generate: body.get("generate").unwrap_or(false) },
+        "script" => StepKind::Script(script(body)),
         _ => StepKind::Command(invocation(body)),
     }
 }
@@ -38,11 +41,13 @@ fn scope(body: &mut Body) -> PlanOptions {
 fn import(body: &mut Body) -> Import {
     let methods = [("block", false), ("command", true)];
     let by_command = body.attribute("method").and_then(|method| method.choice(&methods)).unwrap_or(false);
-    let (address, id, identity) = (body.get("address"), body.get("id"), body.get::<Value>("identity"));
+    let (address, id, identity) = (body.get("address"), body.attribute("id"), body.attribute("identity"));
+    let written_identity = identity.as_ref().and_then(|identity| identity.written::<Value>());
     let generate = body.get("generate").unwrap_or(false);
     let conflict = if id.is_some() && identity.is_some() {
         Some("an import takes `id` or `identity`, not both")
-    } else if identity.as_ref().is_some_and(|identity| identity.entries().is_none() && *identity != true.into()) {
+    } else if written_identity.as_ref().is_some_and(|identity| identity.entries().is_none() && *identity != true.into())
+    {
         Some("`identity` is an object, or `true` for the one in state")
     } else if address.is_none() && (id.is_some() || identity.is_some() || by_command) {
         Some("this import needs `address`")
@@ -56,8 +61,10 @@ fn import(body: &mut Body) -> Import {
     }
     Import {
         address,
-        by: identity
-            .map_or(ImportBy::Id(id), |given| ImportBy::Identity(Some(given).filter(|v| v.entries().is_some()))),
+        by: match identity {
+            Some(_) => ImportBy::Identity(written_identity.filter(|identity| identity.entries().is_some())),
+            None => ImportBy::Id(id.and_then(|id| id.written())),
+        },
         by_command,
         generate,
         verify: body.get("verify").unwrap_or(true),
@@ -74,11 +81,42 @@ fn invocation(body: &mut Body) -> Invocation {
             }
         })
     });
+    with_arguments(args.unwrap_or_default(), body)
+}
+
+fn script(body: &mut Body) -> Script {
+    let args = match (body.attribute("run"), body.attribute("args")) {
+        // A command that fails, or a variable that is not set, must end the script, or its last line alone would count.
+        (Some(run), None) => run.get::<String>().map(|text| {
+            if text.trim().is_empty() {
+                run.refuse("this script does nothing");
+            }
+            vec!["sh".to_owned(), "-euc".to_owned(), text]
+        }),
+        (None, Some(args)) => args.get::<Vec<String>>().inspect(|list| {
+            if list.is_empty() {
+                args.refuse("`args` must name a program, as in `[\"./check.py\"]`");
+            }
+        }),
+        _ => {
+            body.report(body.at.problem("a script takes either `run`, a text for the shell, or `args`"));
+            None
+        }
+    };
+    Script {
+        invocation: with_arguments(args.unwrap_or_default(), body),
+        pass_env: body.get("pass_env").unwrap_or_default(),
+    }
+}
+
+fn with_arguments(args: Vec<String>, body: &mut Body) -> Invocation {
+    let env = body.attribute("env").filter(|env| env.get::<BTreeMap<String, Derived>>().is_some());
+    let env = env.and_then(|env| env.entries()).into_iter().flatten();
     Invocation {
         is_implied: false,
-        args: args.unwrap_or_default(),
+        args,
         stdin: body.get("stdin").unwrap_or_default(),
-        env: body.get("env").unwrap_or_default(),
+        env: env.filter_map(|(name, value)| Some((name, value.written()?))).collect(),
     }
 }
 

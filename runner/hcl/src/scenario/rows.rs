@@ -36,6 +36,11 @@ impl<'a> Rows<'a> {
         Self { by_name, siblings: BTreeMap::new() }
     }
 
+    /// Whether the file has no table.
+    pub fn is_empty(&self) -> bool {
+        self.by_name.is_empty()
+    }
+
     /// Each row, or a single `None` if the file has no table.
     pub fn each(&self) -> Vec<Option<(&'a str, Block<'a>)>> {
         let rows = self.by_name.iter().map(|(name, row)| Some((*name, row.clone())));

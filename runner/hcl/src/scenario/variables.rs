@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tfcorner_model::config::Config;
+use tfcorner_model::scenario::Derived;
 use tfcorner_model::suggest;
 use tfcorner_proto::value::Value;
 
@@ -14,7 +15,7 @@ pub(super) type Given<'a> = BTreeMap<String, Attribute<'a>>;
 
 pub(super) fn given<'a>(body: &mut Body<'a>, key: &'static str) -> Option<Given<'a>> {
     let variables = body.attribute(key)?;
-    variables.get::<BTreeMap<String, Value>>()?;
+    variables.get::<BTreeMap<String, Derived>>()?;
     Some(variables.entries()?.into_iter().collect())
 }
 
@@ -33,23 +34,33 @@ pub(super) fn refuse_undeclared<'a>(given: impl IntoIterator<Item = (&'a str, &'
     }
 }
 
-/// The values for a step. One that its root does not declare is left out, since the command line would warn of it. A
-/// stack takes it in silence.
-pub(super) fn values<'a>(
-    given: impl IntoIterator<Item = (&'a String, &'a Attribute<'a>)>,
+/// Those for a step; of two with one name, the later. One that its root does not declare is left out, since the command
+/// line would warn of it. A stack takes it in silence.
+pub(super) fn for_step<'a: 'b, 'b>(
+    given: impl IntoIterator<Item = (&'b String, &'b Attribute<'a>)>,
     config: &Config,
-) -> BTreeMap<String, Value> {
+) -> Given<'a> {
     let declared = if config.is_stack { None } else { declared(&[config]) };
+    let is_declared = |name: &str| declared.as_ref().is_none_or(|declared| declared.contains(name));
+    given.into_iter().filter(|(name, _)| is_declared(name)).map(|(name, it)| (name.clone(), it.clone())).collect()
+}
+
+/// The values of those that do not call `from`.
+pub(super) fn values(given: &Given, config: &Config) -> BTreeMap<String, Value> {
     let mut values = BTreeMap::new();
     for (name, attribute) in given {
-        if declared.as_ref().is_none_or(|declared| declared.contains(name.as_str()))
-            && let Some(value) = attribute.get::<Value>()
-        {
-            if !config.is_stack && !value.is_wholly_known() {
-                attribute.refuse("only a stack can be given an unknown value");
-            }
-            values.insert(name.clone(), value);
+        let Some(value) = attribute.written::<Value>() else { continue };
+        if !config.is_stack && !value.is_wholly_known() {
+            attribute.refuse("only a stack can be given an unknown value");
         }
+        values.insert(name.clone(), value);
     }
     values
+}
+
+/// The values for a step, where `from` cannot stand.
+pub(super) fn written(given: &Given, config: &Config) -> BTreeMap<String, Value> {
+    let mut given = for_step(given, config);
+    given.retain(|_, attribute| attribute.get::<Value>().is_some());
+    values(&given, config)
 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use tfcorner_model::role::Role;
-use tfcorner_model::scenario::{FILE_NAME, Scenario, StepKind};
+use tfcorner_model::scenario::{FILE_NAME, Scenario};
 use tfcorner_model::tree::{self, Tree};
 use tfcorner_proto::value::Value;
 
@@ -27,12 +27,9 @@ pub(super) struct Definitions {
     children: BTreeSet<String>,
 }
 
-/// The arguments and the environment of every `command` step.
+/// The arguments and the environment of every `command` and `script` step.
 pub(super) fn command_words(rows: &[Scenario]) -> impl Iterator<Item = String> {
-    let commands = rows.iter().flat_map(|row| &row.steps).filter_map(|step| match &step.kind {
-        StepKind::Command(command) => Some(command),
-        _ => None,
-    });
+    let commands = rows.iter().flat_map(|row| &row.steps).filter_map(|step| step.kind.invocation());
     commands.flat_map(|command| {
         let settings = command.env.iter().map(|(name, value)| format!("{name}={value}"));
         let flags = command.env.iter().filter(|(name, _)| name.starts_with("TF_CLI_ARGS"));

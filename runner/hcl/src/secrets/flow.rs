@@ -173,6 +173,8 @@ impl Flow<'_> {
                 });
                 self.expr(base, &Vec::from_iter(keys.chain(path.iter().cloned())), evidence, scope);
             }
+            // Its arguments only say where the value is, and a run learns the value itself.
+            Expr::Call(name, _) if name == "from" => {}
             Expr::Call(name, arguments) => self.call(name, arguments, path, evidence, scope),
             Expr::Conditional(choice) => {
                 for result in choice[1..].iter() {

@@ -70,7 +70,12 @@ impl Found {
     }
 
     pub fn file(&mut self, source: &Arc<Source>) -> &mut SecretPlaces {
-        let empty = || SecretPlaces { source: Arc::clone(source), places: Vec::new(), is_uncertain: false };
-        self.0.files.entry(source.name.clone()).or_insert_with(empty)
+        places_in(&mut self.0, source)
     }
+}
+
+/// What is known of one file, which may be nothing so far.
+pub(super) fn places_in<'a>(secrets: &'a mut WrittenSecrets, source: &Arc<Source>) -> &'a mut SecretPlaces {
+    let empty = || SecretPlaces { source: Arc::clone(source), places: Vec::new(), is_uncertain: false };
+    secrets.files.entry(source.name.clone()).or_insert_with(empty)
 }

@@ -15,5 +15,5 @@ mod seeds;
 mod state;
 mod text;
 
-pub(crate) use search::of_rows;
 pub use search::{by_schemas, of_files, of_text};
+pub(crate) use search::{of_rows, with_given_files};

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tfcorner_model::role::Role;
-use tfcorner_model::scenario::{FILE_NAME, Scenario};
+use tfcorner_model::scenario::{FILE_NAME, Scenario, Step};
 use tfcorner_model::secrets::{Certainty, WrittenSecrets};
 use tfcorner_model::source::Source;
 use tfcorner_model::tree::{self, Tree};
@@ -13,7 +13,7 @@ use tfcorner_provider::Catalog;
 use super::definitions::{Definitions, command_words};
 use super::file::File;
 use super::flow::Flow;
-use super::found::Found;
+use super::found::{Found, places_in};
 use super::names::credentials_in;
 use super::seeds::Schemas;
 use super::{real, seeds, state, text};
@@ -44,6 +44,34 @@ pub(crate) fn of_rows(
     secrets
 }
 
+/// The secrets of a scenario: those of its directory, and those found in each `later` state of its files.
+pub(crate) fn with_given_files(
+    shared: &Arc<WrittenSecrets>,
+    later: Vec<WrittenSecrets>,
+    scenario: &Scenario,
+) -> Arc<WrittenSecrets> {
+    if later.is_empty() {
+        return Arc::clone(shared);
+    }
+    let mut all = WrittenSecrets::default();
+    for found in [&**shared].into_iter().chain(&later) {
+        all.values.extend(found.values.iter().cloned());
+        all.variables.extend(found.variables.iter().cloned());
+        for file in found.files.values() {
+            let known = places_in(&mut all, &file.source);
+            known.places.extend(file.places.iter().cloned());
+            known.is_uncertain |= file.is_uncertain;
+        }
+    }
+    // A secret in a file that a step gives stands in `scenario.hcl` too, where its place is not known.
+    let given = (1..=scenario.steps.len()).map(|number| tree::join(&scenario.place.shown, &Step::files_dir(number)));
+    let has_secret = given.into_iter().any(|dir| all.files.keys().any(|name| name.starts_with(&dir)));
+    if let (true, Some(source)) = (has_secret, &scenario.source) {
+        places_in(&mut all, source).is_uncertain = true;
+    }
+    Arc::new(all)
+}
+
 /// The secrets of a directory that need not be a valid scenario. `source` is its `scenario.hcl`.
 pub fn of_files(tree: &Tree, shown: &str, source: Option<&Arc<Source>>) -> WrittenSecrets {
     search(parsed(tree, shown), source, tree, &[], &Schemas::new())
@@ -70,8 +98,15 @@ pub fn by_schemas(scenario: &Scenario, catalogs: &[Arc<Catalog>]) -> Option<Writ
     for (key, member) in members.iter() {
         schemas.entry(*key).or_default().push(member);
     }
-    let files = parsed(&scenario.tree, &scenario.place.shown);
-    Some(search(files, scenario.source.as_ref(), &scenario.tree, std::slice::from_ref(scenario), &schemas))
+    let of = |tree| {
+        let files = parsed(tree, &scenario.place.shown);
+        search(files, scenario.source.as_ref(), tree, std::slice::from_ref(scenario), &schemas)
+    };
+    let mut found = of(&scenario.tree);
+    for step in scenario.steps.iter().filter(|step| !step.files.is_empty()) {
+        found.values.extend(of(&step.config.tree).values);
+    }
+    Some(found)
 }
 
 /// The secrets of a text that may have configuration in it, such as a bug report.

@@ -43,6 +43,7 @@ const JSON_BLOCKS: &[(&str, &str, usize)] = &[
     ("", "stack", 1),
     ("", "required_providers", 0),
     ("run", "module", 0),
+    ("run", "backend", 1),
     ("check", "data", 2),
     ("resource", "provisioner", 1),
     ("removed", "provisioner", 1),

@@ -13,7 +13,7 @@ impl Judge<'_> {
         let (seen, checks) = (self.seen, self.checks());
         let phase = |phase: Phase| ("phase", phase.name().into());
         let crash = seen.crash.as_ref().map(|crash| {
-            let line = crash.message.lines().next().unwrap_or_default().to_owned();
+            let line = crash.headline().to_owned();
             (
                 record([("message", crash.message.as_str().into()), phase(crash.phase)]),
                 FailureKind::UnexpectedCrash(crash.phase, line),

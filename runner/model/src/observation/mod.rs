@@ -71,7 +71,7 @@ pub struct Observation {
     pub replan: Option<Plan>,
     /// The object of an `import` step, if it was in the state before.
     pub import: Option<Reimport>,
-    /// What a `command` step printed.
+    /// What a `command` or `script` step printed.
     pub command: Option<Printed>,
     /// What a person would read.
     pub text: Option<String>,
@@ -89,6 +89,10 @@ pub struct Observation {
     pub lists: BTreeMap<String, Marked>,
     /// Empty unless the case records them.
     pub calls: Vec<(Phase, Call)>,
+    /// What real providers wrote to their logs, or a script to its standard output, as it was written.
+    pub log: String,
+    /// The `run` blocks that a module's test file came to.
+    pub test_runs: Vec<TestRun>,
 }
 
 impl Observation {
@@ -130,6 +134,37 @@ pub struct Crash {
     pub message: String,
     /// Whether it was a provider that died, and not the engine.
     pub of_provider: bool,
+}
+
+impl Crash {
+    /// The line that says most: that of a provider's panic, which comes after the engine's words about its death.
+    pub fn headline(&self) -> &str {
+        let is_panic =
+            |line: &&str| self.of_provider && (line.starts_with("panic: ") || line.starts_with("fatal error: "));
+        self.message.lines().find(is_panic).or(self.message.lines().next()).unwrap_or_default()
+    }
+}
+
+/// What came of one `run` block of a test file.
+#[derive(Clone, Debug)]
+pub struct TestRun {
+    /// Its label.
+    pub name: String,
+    /// How it ended.
+    pub status: RunStatus,
+    /// The errors and warnings that the engine gave for it.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// How a `run` block ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RunStatus {
+    /// All was as it asserts.
+    Passed,
+    /// An assertion failed, or there was an error.
+    Failed,
+    /// The engine did not start it.
+    Skipped,
 }
 
 /// An object before it was forgotten, and as it was imported again.

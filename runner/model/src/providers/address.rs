@@ -63,7 +63,11 @@ impl FromStr for ProviderAddress {
             _ => return Err(invalid()),
         };
         let is_name = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || c == '-');
-        if !is_name(namespace) || !is_name(name) || host.is_some_and(|host| !host.split(['.', ':']).all(is_name)) {
+        // Terraform 1.16 allows underscores in a namespace.
+        if !is_name(&namespace.replace('_', "-"))
+            || !is_name(name)
+            || host.is_some_and(|host| !host.split(['.', ':']).all(is_name))
+        {
             return Err(invalid());
         }
         Ok(Self { host: host.map(str::to_owned), namespace: namespace.to_owned(), name: name.to_owned() })

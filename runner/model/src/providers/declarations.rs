@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use tfcorner_provider::Protocol;
 use tfcorner_provider::declared::{Base, Declaration};
 use tfcorner_provider::fault::{Drift, Fault};
 
@@ -22,6 +23,8 @@ pub struct Declared {
     pub declaration: Arc<Declaration>,
     /// The schema file that its types come from.
     pub stand_in: Option<StandIn>,
+    /// Whether its declared types stand in for those of a real provider: `stand_in = true`.
+    pub imitates: bool,
     /// Set if a real provider answers.
     pub real: Option<Real>,
     /// Whether the engine starts a process for it.
@@ -55,7 +58,9 @@ impl Declarations {
 
     /// The providers that a stand-in answers for.
     pub fn stand_ins(&self) -> Vec<String> {
-        let stands_in = |declared: &Declared| declared.stand_in.is_some() || declared.declaration.base == Base::Mock;
+        let stands_in = |declared: &Declared| {
+            declared.stand_in.is_some() || declared.imitates || declared.declaration.base == Base::Mock
+        };
         self.0.iter().filter(|(_, declared)| stands_in(declared)).map(|(address, _)| address.to_string()).collect()
     }
 }
@@ -69,7 +74,7 @@ pub struct Real {
     pub env: Vec<String>,
     /// Whether it runs in a sandbox, with no network and no files but the case's.
     pub confined: bool,
-    /// A provider of which nothing has been declared yet.
+    /// The value in `scenario.hcl` that names its origin, if one does.
     pub at: Option<Span>,
 }
 
@@ -78,6 +83,17 @@ pub struct Real {
 pub enum Origin {
     /// A build of the user's.
     Binary(PathBuf),
+    /// The build that the command line is yet to name: `binary = true`.
+    UnderTest,
+    /// A process that the user has started, as under a debugger, and that nothing of ours may end.
+    Attached {
+        /// The protocol that it speaks.
+        protocol: Protocol,
+        /// `unix` or `tcp`.
+        network: String,
+        /// Where it listens.
+        address: String,
+    },
     /// With no `version`, any that the configuration accepts.
     Published {
         /// Its address, as it is to be installed.

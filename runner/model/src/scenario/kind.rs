@@ -32,6 +32,8 @@ pub enum StepKind {
     },
     /// Runs any other subcommand.
     Command(Invocation),
+    /// Runs a program of the scenario's.
+    Script(Script),
 }
 
 /// What a plan aims at.
@@ -91,7 +93,16 @@ pub enum ImportBy {
     Identity(Option<Value>),
 }
 
-/// The command line of a `command` step.
+/// The keys of a `script` step.
+#[derive(Clone, Debug)]
+pub struct Script {
+    /// Its first argument is the program.
+    pub invocation: Invocation,
+    /// The variables that it is given from the user's environment.
+    pub pass_env: Vec<String>,
+}
+
+/// The command line of a `command` or `script` step.
 #[derive(Clone, Debug)]
 pub struct Invocation {
     /// At least one.
@@ -106,7 +117,7 @@ pub struct Invocation {
 
 impl StepKind {
     /// The types of the blocks that are steps.
-    pub const NAMES: [&str; 7] = ["validate", "plan", "apply", "destroy", "import", "query", "command"];
+    pub const NAMES: [&str; 8] = ["validate", "plan", "apply", "destroy", "import", "query", "command", "script"];
 
     /// The type of its block.
     pub fn name(&self) -> &'static str {
@@ -118,6 +129,15 @@ impl StepKind {
             Self::Import(_) => "import",
             Self::Query { .. } => "query",
             Self::Command(_) => "command",
+            Self::Script(_) => "script",
+        }
+    }
+
+    /// Its command line, if it is a `command` or a `script`.
+    pub fn invocation(&self) -> Option<&Invocation> {
+        match self {
+            Self::Command(invocation) | Self::Script(Script { invocation, .. }) => Some(invocation),
+            _ => None,
         }
     }
 
@@ -138,14 +158,14 @@ impl StepKind {
 
     /// Whether running it again would start from another state.
     pub fn may_change_state(&self) -> bool {
-        self.applies() || matches!(self, Self::Command(_))
+        self.applies() || self.invocation().is_some()
     }
 
     /// How it plans, if it is a `plan`, an `apply` or a `destroy`.
     pub fn plan_options(&self) -> Option<&PlanOptions> {
         match self {
             Self::Plan(options) | Self::Apply { options, .. } | Self::Destroy(options) => Some(options),
-            Self::Validate | Self::Import(_) | Self::Query { .. } | Self::Command(_) => None,
+            Self::Validate | Self::Import(_) | Self::Query { .. } | Self::Command(_) | Self::Script(_) => None,
         }
     }
 
@@ -156,7 +176,7 @@ impl StepKind {
 
     /// Whether checks can look at this part of what the step shows.
     pub fn shows(&self, part: Part) -> bool {
-        let is_command = matches!(self, Self::Command(_));
+        let is_command = self.invocation().is_some();
         let plans = match self {
             Self::Import(import) => !import.by_command,
             _ => self.applies() || matches!(self, Self::Plan(_)),

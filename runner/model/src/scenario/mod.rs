@@ -16,10 +16,12 @@ use crate::secrets::WrittenSecrets;
 use crate::source::{Source, Span};
 use crate::tree::Tree;
 
+mod derived;
 mod kind;
 mod step;
 
-pub use kind::{Import, ImportBy, Invocation, Mode, PlanOptions, StepKind};
+pub use derived::{Derived, Earlier, Input, Shown};
+pub use kind::{Import, ImportBy, Invocation, Mode, PlanOptions, Script, StepKind};
 pub use step::{Branch, StackOptions, Step};
 
 /// The file that makes a directory a scenario with steps of its own.
@@ -58,6 +60,17 @@ pub struct Scenario {
     pub secrets: Arc<WrittenSecrets>,
     /// At least one.
     pub steps: Vec<Step>,
+    /// Set if the layout of a module's repository implies it.
+    pub of_module: Option<ModulePart>,
+    /// Why it may not run, where that should not stop the scenarios beside it. Its cases are errors.
+    pub refusal: Option<Problems>,
+}
+
+/// A module, one of its examples or one of its test files. An engine that its `required_version` rules out is skipped.
+#[derive(Clone, Debug, Default)]
+pub struct ModulePart {
+    /// The names of a test file's `run` blocks, each of which gets a result of its own.
+    pub runs: Vec<String>,
 }
 
 /// A scenario's directory.
@@ -106,6 +119,8 @@ impl Scenario {
             without_backend: Vec::new(),
             secrets: Arc::default(),
             steps: vec![first],
+            of_module: None,
+            refusal: None,
         }
     }
 
@@ -148,6 +163,13 @@ impl Scenario {
     /// Whether [`Self::types`] lists all that an engine will meet.
     pub fn types_are_complete(&self) -> bool {
         self.surveys().all(|survey| survey.is_complete) && self.state.iter().all(|state| state.resources.is_some())
+    }
+
+    /// All that its configuration and its steps need a permission for, on any system.
+    pub fn requests(&self) -> Vec<Request> {
+        let scripts = self.steps.iter().filter(|step| matches!(step.kind, StepKind::Script(_)));
+        let scripts = scripts.map(|step| Request::new(Permission::Scripts, &step.at));
+        self.surveys().flat_map(|survey| survey.requests.iter().cloned()).chain(scripts).collect()
     }
 
     /// Refuses the requests that the user has not allowed.

@@ -7,14 +7,17 @@ use std::time::Duration;
 use tfcorner_proto::value::Value;
 use tfcorner_provider::Rpc;
 
-use super::kind::{Import, StepKind};
+use super::derived::{Derived, Input};
+use super::kind::{Import, ImportBy, Script, StepKind};
 use crate::check::{Checks, Part};
 use crate::config::Config;
 use crate::diagnostic::Phase;
 use crate::engine::{Release, Selector, Spec};
-use crate::observation::Needs;
+use crate::observation::{Needs, Observation};
+use crate::problem::Problem;
 use crate::providers::Declarations;
 use crate::source::Span;
+use crate::tree::File;
 
 /// One thing to have an engine do, with what is expected of it.
 #[derive(Clone, Debug)]
@@ -27,7 +30,13 @@ pub struct Step {
     pub kind: StepKind,
     /// The values of the root's variables.
     pub variables: BTreeMap<String, Value>,
-    /// The configuration in force.
+    /// The inputs that are known only once earlier steps have run. [`Self::resolved`] fills them in.
+    pub derived: Vec<(Input, Derived)>,
+    /// The files that it writes or, for `None`, removes before it runs, by their paths in the scenario.
+    pub files: BTreeMap<String, Option<File>>,
+    /// The time that passes before it runs.
+    pub wait: Duration,
+    /// The configuration in force, with the files that steps have given so far.
     pub config: Arc<Config>,
     /// The engine for this step, in place of the case's.
     pub engine: Option<Spec>,
@@ -83,6 +92,9 @@ impl Step {
             at: Span::none(),
             kind,
             variables: BTreeMap::new(),
+            derived: Vec::new(),
+            files: BTreeMap::new(),
+            wait: Duration::ZERO,
             config,
             engine: None,
             attempts: 1,
@@ -92,6 +104,30 @@ impl Step {
             stack: StackOptions::default(),
             branches: Vec::new(),
         }
+    }
+
+    /// The step with its derived inputs filled in, from what the steps before it have shown.
+    pub fn resolved(&self, earlier: &[(String, Observation)]) -> Result<Self, Problem> {
+        let mut step = self.clone();
+        for (input, derived) in std::mem::take(&mut step.derived) {
+            let value = derived.value(earlier)?;
+            let text = value.as_str().map(str::to_owned);
+            match (input, &mut step.kind) {
+                (Input::Variable(name), _) => drop(step.variables.insert(name, value)),
+                (Input::Id, StepKind::Import(import)) => import.by = ImportBy::Id(text),
+                (Input::Identity, StepKind::Import(import)) => import.by = ImportBy::Identity(Some(value)),
+                (Input::Env(name), StepKind::Command(invocation) | StepKind::Script(Script { invocation, .. })) => {
+                    invocation.env.insert(name, text.unwrap_or_default());
+                }
+                (input, kind) => return Err(self.at.problem(format!("a `{}` step has no {input:?}", kind.name()))),
+            }
+        }
+        Ok(step)
+    }
+
+    /// The name under which the files of the step with this number, from 1, are shown and exported.
+    pub fn files_dir(number: usize) -> String {
+        format!("step-{number}.files")
     }
 
     /// The block that speaks for this engine: the first whose selector fits, else a `known_bug` with none, else an
@@ -145,7 +181,7 @@ impl Step {
             StepKind::Import(Import { address: Some(_), .. }) => &[Phase::Command, Phase::Plan, Phase::Apply],
             StepKind::Apply { .. } | StepKind::Destroy(_) | StepKind::Import(_) => &[Phase::Plan, Phase::Apply],
             StepKind::Query { .. } => &[Phase::Query],
-            StepKind::Command(_) => &[Phase::Command],
+            StepKind::Command(_) | StepKind::Script(_) => &[Phase::Command],
         };
         let inits = !self.config.is_stack && self.config.surveys().any(|survey| survey.needs_init);
         let (init, replan) = (inits.then_some(Phase::Init), self.needs(checks).replan.then_some(Phase::Replan));

@@ -12,9 +12,11 @@ mod holes;
 mod inferred;
 mod provisioners;
 mod scenario_text;
+mod stand_ins;
 mod tested;
 mod variables;
 
 pub use case::{Case, Context};
 pub use choices::{Choices, Guess, Supply};
 pub use declaration::block;
+pub use stand_ins::inferred_stand_ins;

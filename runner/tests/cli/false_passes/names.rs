@@ -215,9 +215,15 @@ fn a_bare_directory_runs_its_own_tests() {
         |value| format!("run \"a\" {{\nassert {{\ncondition = output.o == {value}\nerror_message = \"no\"\n}}\n}}\n");
     let main = ("main.tf", "output \"o\" { value = 1 }");
     let example = ("examples/a/main.tf", "module \"far\" { source = \"acme/far/away\" }");
-    Project::new(&[main, example, ("a.tftest.hcl", &test(1))]).run(&[]).exits(0);
+    Project::new(&[main, example, ("a.tftest.hcl", &test(1))]).run(&["--filter", "a.tftest"]).exits(0);
     let calls = "run \"a\" {\nmodule { source = \"./examples/a\" }\n}";
-    Project::new(&[main, example, ("a.tftest.hcl", calls)]).run(&[]).exits(2).says("remote_modules");
+    Project::new(&[main, example, ("a.tftest.hcl", calls)])
+        .run(&["--filter", "a.tftest"])
+        .exits(2)
+        .says("remote_modules");
     Project::new(&[main, ("tests/a.tftest.hcl", &test(2))]).run(&[]).exits(1).says("Test assertion failed");
-    Project::new(&[main, ("a.tofutest.hcl", &test(2))]).run(&[]).exits(1).says("no test ran");
+    let of_tofu = Project::new(&[main, ("a.tofutest.hcl", &test(2))]);
+    assert_eq!(of_tofu.run(&[]).verdicts(), ["pass", "skip"]);
+    of_tofu.write("case/scenario.hcl", "command \"t\" { args = [\"test\"] }");
+    of_tofu.run(&[]).exits(1).says("no test ran");
 }

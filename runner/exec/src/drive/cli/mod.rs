@@ -4,7 +4,9 @@ mod import;
 mod launch;
 mod prepare;
 mod read;
+mod script;
 mod steps;
+mod test_runs;
 
 use launch::Run;
 use tfcorner_model::observation::Observation;
@@ -24,10 +26,14 @@ impl Cli {
         let mut run = Run::new(context);
         run.write_variables()?;
         let wanted = Some((context.step.config.root.clone(), context.engine.path.clone()));
+        if !context.step.files.is_empty() {
+            self.prepared = None;
+        }
         if self.prepared == wanted || run.prepare()? {
             self.prepared = wanted;
             match &context.step.kind {
                 StepKind::Import(import @ Import { address: Some(address), .. }) => run.import(import, address)?,
+                StepKind::Script(script) => run.script(script)?,
                 _ => run.run_commands(None)?,
             }
         }

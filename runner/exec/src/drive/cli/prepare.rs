@@ -83,9 +83,9 @@ impl Run<'_> {
                 }
             }
         }
-        self.context.providers.serve_modules(&downloaded)?;
-        let requests = ParsedFiles::new(downloaded, "", false).and_then(|files| requests_of_all(&files));
-        let requests = requests.map_err(|problems| Halt::scenario(problems.message()))?;
+        let files = ParsedFiles::new(downloaded, "", false).map_err(|problems| Halt::scenario(problems.message()))?;
+        self.context.providers.serve_modules(&files)?;
+        let requests = requests_of_all(&files).map_err(|problems| Halt::scenario(problems.message()))?;
         self.context.scenario.permit(requests.always.iter()).map_err(|problems| Halt::scenario(problems.message()))?;
         admit_unconfined(self.context.scenario, self.context.engine, &requests.unless_confined)
     }

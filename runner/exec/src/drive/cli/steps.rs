@@ -8,6 +8,7 @@ use tfcorner_model::observation::{Plan, Printed};
 use tfcorner_model::scenario::{Invocation, Mode, PlanOptions, StepKind};
 
 use super::launch::Run;
+use super::test_runs;
 use crate::commands::{self, GENERATED, StepCommand};
 use crate::drive::step_context::StepContext;
 use crate::halt::Halt;
@@ -139,6 +140,9 @@ impl Run<'_> {
         launch.command.env("TF_CLI_ARGS", "-no-color").envs(env);
         let output = self.start(Phase::Command, launch, stdin)?.output;
         self.seen.text = Some([&*output.stdout, &output.stderr].concat());
+        if self.context.scenario.of_module.is_some() {
+            self.seen.test_runs = test_runs::read(&output.stdout);
+        }
         self.seen.command = Some(Printed { exit_code: output.code(), stdout: output.stdout, stderr: output.stderr });
         Ok(())
     }

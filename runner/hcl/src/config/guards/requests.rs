@@ -23,11 +23,15 @@ pub struct Requests {
 
 /// What any file asks for, but for providers: an engine can install none that the scenario does not name.
 pub fn requests_of_all(files: &ParsedFiles) -> Result<Requests, Problems> {
-    requests_of(files, &|_| true)
+    requests_of(files, "", &|_| true)
 }
 
-/// The same, for the files whose paths `is_loaded` holds for.
-pub fn requests_of(files: &ParsedFiles, is_loaded: &dyn Fn(&str) -> bool) -> Result<Requests, Problems> {
+/// The same, for the files whose paths `is_loaded` holds for. The modules of a test are found from `root_of_tests`.
+pub fn requests_of(
+    files: &ParsedFiles,
+    root_of_tests: &str,
+    is_loaded: &dyn Fn(&str) -> bool,
+) -> Result<Requests, Problems> {
     let mut requests = Requests::default();
     // Nothing here parses the files of mocks, which can call functions too.
     for (path, file) in files.tree.files.iter().filter(|(path, _)| path.contains(".tfmock.")) {
@@ -41,8 +45,7 @@ pub fn requests_of(files: &ParsedFiles, is_loaded: &dyn Fn(&str) -> bool) -> Res
         let Some(SyntaxTree { root: file, .. }) = guarded(parsed, &mut requests)? else { continue };
         let in_tests = file.children("run").flat_map(|run| run.children("module"));
         for source in file.children("module").chain(in_tests).filter_map(|call| call.attributes.get("source")) {
-            // A test's modules are found from the root, which may be any directory above it.
-            let from = if Role::of(path) == Some(Role::Test) { "" } else { tree::parent(path) };
+            let from = if Role::of(path) == Some(Role::Test) { root_of_tests } else { tree::parent(path) };
             locate(&files.tree, from, source, &mut requests)?;
         }
     }

@@ -1,5 +1,7 @@
 //! `tfcorner bisect`.
 
+mod versions;
+
 use std::collections::BTreeSet;
 
 use tfcorner_exec::Context;
@@ -16,7 +18,8 @@ With no -e, every release of both products is searched.
 Examples:
   tfcorner bisect bug -e 'terraform@>=1.5' -e 'tofu@>=1.6' --markdown comment.md
   tfcorner bisect bug -e terraform@1.3 --all
-  tfcorner bisect bug -e builds/monday -e builds/tuesday -e builds/friday";
+  tfcorner bisect bug -e builds/monday -e builds/tuesday -e builds/friday
+  tfcorner bisect bug -e terraform --versions 'hashicorp/random@>=3.1'";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -26,11 +29,17 @@ pub struct Args {
     /// Try every release, for a bug that may have come and gone within one minor
     #[arg(long)]
     all: bool,
+    /// Search these versions of a provider, on one engine: `ADDRESS`, 'ADDRESS@>=3.1' or `ADDRESS@3.1.0`; may be repeated
+    #[arg(long, value_name = "VERSIONS", value_parser = versions::range)]
+    versions: Vec<versions::Range>,
     #[command(flatten)]
     answers: Answers,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit, Fatal> {
+    if !args.versions.is_empty() {
+        return versions::run(&args.versions, &args.inquiry, args.all, &args.answers, context);
+    }
     let subject = args.inquiry.subject(context)?;
     args.answers.check()?;
     let (scenario, (source, sampler)) = (&subject.scenario, args.inquiry.sampler(&subject, context)?);

@@ -1,7 +1,8 @@
 //! The options that several commands share.
 
+mod overrides;
+
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use bytesize::ByteSize;
@@ -10,8 +11,8 @@ use tfcorner_exec::engine::{Engines, Source, SourceSettings};
 use tfcorner_exec::{Context, DEFAULT_MEMORY, DEFAULT_TIMEOUT, Options, pool};
 use tfcorner_model::engine::Spec;
 use tfcorner_model::permission::Permission;
-use tfcorner_model::providers::{Origin, ProviderAddress};
 
+pub use self::overrides::OverrideArgs;
 use crate::exit::Fatal;
 use crate::suite::Overrides;
 
@@ -35,12 +36,16 @@ fn sources() -> impl TypedValueParser<Value = Source> {
 
 impl SourceArgs {
     pub fn engines(&self, context: &Context) -> Result<Engines, Fatal> {
-        Ok(Engines::new(
-            &SourceSettings { source: self.source, mirror: self.mirror.clone(), cache_dir: None },
-            context,
-        )?)
+        Ok(Engines::new(&self.settings(), context)?)
+    }
+
+    pub fn settings(&self) -> SourceSettings {
+        SourceSettings { source: self.source, mirror: self.mirror.clone(), cache_dir: None }
     }
 }
+
+/// The limit for a launch while a provider is being debugged.
+const AT_A_BREAKPOINT: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// No engine starts with less, and a small number is most likely one without its unit.
 const LEAST_MEMORY: ByteSize = ByteSize::mib(32);
@@ -51,39 +56,6 @@ fn memory(text: &str) -> Result<ByteSize, String> {
             Err(format!("an engine needs at least {LEAST_MEMORY}; write a size such as `8GiB`"))
         }
         size => Ok(size),
-    }
-}
-
-// What holds for every scenario, whatever its own files say.
-#[derive(clap::Args)]
-pub struct OverrideArgs {
-    /// Your build of a provider, for every scenario that uses that address; may be repeated
-    #[arg(long, value_name = "ADDRESS=BINARY", value_parser = provider)]
-    provider: Vec<(ProviderAddress, PathBuf)>,
-}
-
-fn provider(text: &str) -> Result<(ProviderAddress, PathBuf), String> {
-    let (address, binary) = text.split_once('=').ok_or("write it as in `acme/widget=./terraform-provider-widget`")?;
-    let absolute = std::path::absolute(binary).map_err(|error| error.to_string())?;
-    if which::which(&absolute).is_err() {
-        return Err(format!("there is no program at `{binary}`; build it first"));
-    }
-    Ok((address.parse()?, absolute))
-}
-
-impl OverrideArgs {
-    pub fn resolve(&self, allow: &[Permission]) -> Result<Overrides, Fatal> {
-        let mut overrides = Overrides { allow: allow.to_vec(), ..Overrides::default() };
-        for (address, binary) in &self.provider {
-            if overrides.providers.insert(address.clone(), Origin::Binary(binary.clone())).is_some() {
-                return Err(Fatal::usage(format!("`--provider` names `{address}` twice")));
-            }
-        }
-        Ok(overrides)
-    }
-
-    fn flags(&self) -> impl Iterator<Item = String> {
-        self.provider.iter().map(|(address, binary)| format!("--provider={address}={}", binary.display()))
     }
 }
 
@@ -104,7 +76,7 @@ pub struct Launching {
     /// The memory that each launch of an engine may take, such as `8GiB` [default: 2GiB]
     #[arg(long, value_name = "SIZE", value_parser = memory)]
     memory: Option<ByteSize>,
-    /// Let configuration use `provisioners`, `remote_modules`, `remote_state`, `key_providers`, `host_files`,
+    /// Let configuration use `provisioners`, `scripts`, `remote_modules`, `remote_state`, `key_providers`, `host_files`,
     /// `network` or a real provider, named as `NAMESPACE/NAME`
     #[arg(long, value_name = "WHAT", value_delimiter = ',')]
     pub allow: Vec<Permission>,
@@ -115,17 +87,22 @@ pub struct Launching {
 impl Launching {
     /// What the command line says of every scenario.
     pub fn overrides(&self) -> Result<Overrides, Fatal> {
-        self.overrides.resolve(&self.allow)
+        self.overrides.resolve(&self.allow, self.engine.first(), self.source.settings())
     }
 
     pub fn jobs(&self) -> usize {
+        // Cases would overwrite one another's configuration in a provider that they share.
+        if self.overrides.attaches() {
+            return 1;
+        }
         self.jobs.map_or_else(pool::default_jobs, usize::from)
     }
 
     /// The defaults, with the limits that were given.
     pub fn options(&self) -> Options {
         let memory = self.memory.map_or(DEFAULT_MEMORY, |size| size.as_u64());
-        Options { timeout: self.timeout.unwrap_or(DEFAULT_TIMEOUT), memory, ..Options::default() }
+        let usual = if self.overrides.attaches() { AT_A_BREAKPOINT } else { DEFAULT_TIMEOUT };
+        Options { timeout: self.timeout.unwrap_or(usual), memory, ..Options::default() }
     }
 
     /// Those that bear on a verdict, as they are given again to rerun a case.

@@ -1,0 +1,5 @@
+module "crates" {
+  source   = "../.."
+  for_each = { fruit = ["apples", "pears"], none = [] }
+  names    = each.value
+}

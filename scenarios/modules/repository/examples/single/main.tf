@@ -1,0 +1,4 @@
+module "crates" {
+  source = "../.."
+  names  = ["apples"]
+}

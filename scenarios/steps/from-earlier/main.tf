@@ -1,0 +1,12 @@
+variable "earlier" {
+  type    = any
+  default = null
+}
+
+resource "corner_thing" "a" {
+  name = "a"
+}
+
+output "earlier" {
+  value = var.earlier
+}
