@@ -90,6 +90,7 @@ impl Sheets {
 pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>, Fatal> {
     let mut outcomes = vec![Outcome::NotRun; count];
     let mut pending: Vec<Vec<usize>> = vec![(0..count).collect()];
+    let mut has_unread = false;
     for _ in 0..most_launches(count) {
         pending.retain(|slots| !slots.is_empty());
         let Some(mut slots) = pending.pop() else { break };
@@ -103,14 +104,14 @@ pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>,
         }
         slots.retain(|slot| matches!(outcomes[*slot], Outcome::NotRun));
         let is_tolerated = blamed.len() == seen.errors().count() && seen.errors().all(|error| layout.tolerates(error));
-        if let Some(plan) = &seen.plan
-            && !seen.failed()
-        {
-            let unread = || Fatal::surroundings("the values of the probes cannot be read exactly from the plan");
-            for (slot, value) in slots.iter().zip(layout.values(&slots, plan).ok_or_else(unread)?) {
+        let plan = if seen.failed() { None } else { seen.plan.as_ref() };
+        let values = plan.and_then(|plan| layout.values(&slots, plan));
+        has_unread |= plan.is_some() && values.is_none();
+        if let Some(values) = values {
+            for (slot, value) in slots.iter().zip(values) {
                 outcomes[*slot] = Outcome::Value(value);
             }
-        } else if is_tolerated && !seen.died() {
+        } else if is_tolerated && !blamed.is_empty() && !seen.died() {
             for slot in slots {
                 outcomes[slot] = Outcome::Value(Value::Null(Type::Dynamic));
             }
@@ -125,6 +126,10 @@ pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>,
             let rest = slots.split_off(slots.len() / 2);
             pending.extend([rest, slots]);
         }
+    }
+    // One value that cannot be read is left out as a crash is. If none can, the hunt would be blind.
+    if has_unread && count > SMALL_BATCH && !outcomes.iter().any(|outcome| matches!(outcome, Outcome::Value(_))) {
+        return Err(Fatal::surroundings("the values of the probes cannot be read exactly from the plan"));
     }
     Ok(outcomes)
 }
