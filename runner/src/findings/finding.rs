@@ -39,7 +39,7 @@ impl Finding {
         let opening = selector.map_or(KNOWN_BUG.to_owned(), |selector| format!("known_bug {} {{", quoted(selector)));
         let line = |line: &str| if line.trim() == KNOWN_BUG { line.replace(KNOWN_BUG, &opening) } else { line.into() };
         let steps: String = self.steps.split_inclusive('\n').map(line).collect();
-        format!("description = {}\n\n{steps}", quoted(&self.explanation))
+        format!("description = {}\n\n{steps}", quoted(&format!("This should not happen. {}", self.explanation)))
     }
 
     pub(super) fn draft(&self, place: Place) -> Draft {
