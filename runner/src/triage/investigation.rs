@@ -20,11 +20,11 @@ use super::engines;
 use super::expectations::{as_blocked, as_measured};
 use super::intake::Intake;
 use super::run_case::{CaseRunner, Loader};
-use super::search::{Attempt, Conclusion, Tried, conclude, retry};
+use super::search::{Attempt, Conclusion, Tried, conclude, of_no_configuration, retry};
 use super::shrink::shrink;
 use super::supply::Supplier;
 use super::symptom::{Behaviour, Symptom};
-use crate::answer::verdict::{Kind, Obstacle, Verdict};
+use crate::answer::verdict::{Kind, Verdict};
 use crate::answer::{Summary, comment, page};
 use crate::compare::{Comparison, Focus, GENERATED, Sampler, Trials};
 use crate::exit::Fatal;
@@ -64,9 +64,7 @@ impl Investigation<'_> {
     pub fn run(&self, mut intake: Intake) -> Result<Findings, Fatal> {
         let secrets = Secrets::written(tfcorner_hcl::secrets::of_text("report.md", self.text));
         if intake.readings.is_empty() {
-            let (why, next) =
-                ("the report holds no configuration of a module", "ask the reporter for one that shows the bug");
-            let mut verdict = verdict(&intake, Kind::Blocked(Obstacle { why: why.to_owned(), next: next.to_owned() }));
+            let mut verdict = verdict(&intake, Kind::Blocked(of_no_configuration()));
             verdict.left_out = intake.notes.left_out_lines();
             return Ok(self.findings(BTreeMap::new(), unrun(&verdict, &secrets), ""));
         }

@@ -19,6 +19,8 @@ pub enum Omission {
     Step(usize, String),
     /// Blocks that were taken out, since they need this permission.
     Guarded(Permission),
+    /// Every block: the report has none, or only a part of one.
+    Configuration,
     /// The commands of provisioners, for which stand-ins ran.
     ProvisionerCommands,
     /// The end of the piece of configuration at this line, which stops short.
@@ -67,6 +69,7 @@ impl Notes {
                 Some(format!("made up: the module under test in `./{dir}`, with what the tests use"))
             }
             Omission::Guarded(_)
+            | Omission::Configuration
             | Omission::ProvisionerCommands
             | Omission::Cut(_)
             | Omission::Module { .. }

@@ -70,7 +70,7 @@ fn a_template_gives_its_release_error_and_values_and_loses_the_rest() {
         !file(&intake, "main.tf").contains("output")
             && file(&intake, "made_up.auto.tfvars").ends_with("\nhue = \"example\"\n")
     );
-    let expected = "description = \"Doors \\\"$${stick}\\\"\"\n\nplan \"reported\" {\n  variables = { tags = [\"a\"] }\n\n  \
+    let expected = "description = \"This should not happen: Doors \\\"$${stick}\\\"\"\n\nplan \"reported\" {\n  variables = { tags = [\"a\"] }\n\n  \
                     # From the report, and not measured.\n  known_bug \"tofu = 1.9.1\" {\n    error { summary = \"Stuck door\" }\n  }\n}\n";
     assert_eq!(scenario(&intake), expected);
     assert_eq!(intake.left_out, ["line 23: output", "line 38: code outside the configuration's section"]);
@@ -236,6 +236,18 @@ fn a_change_in_words_gives_the_next_configuration() {
         let next = file(&unrun, "version_2/main.tf").split_whitespace().collect::<Vec<_>>().join(" ");
         assert!(next.contains(expected), "{told}: {next}");
     }
+}
+
+#[test]
+fn no_change_is_guessed_that_would_rightly_give_the_error() {
+    let guesses = |told: &str| {
+        let config = "```\nresource \"a_b\" \"c\" {\n  size = 1\n}\n```\n`Error: Instance cannot be destroyed`\n";
+        let readings = Intake::of(&format!("{config}{told}")).unwrap().readings;
+        readings.iter().filter(|reading| reading.configurations.len() > 1).count()
+    };
+    assert_eq!(guesses("The second apply fails after I change `size`."), 1);
+    assert_eq!(guesses("The second apply fails after I change the disk."), 0);
+    assert_eq!(guesses("The second apply fails when there is no change to `size`."), 0);
 }
 
 #[test]

@@ -61,7 +61,9 @@ impl Case {
     pub fn of(reading: &Reading, choices: &Choices, context: &Context) -> Self {
         let Context { intake, allowed, .. } = context;
         let Reading { configurations, steps, state, notes, .. } = reading.clone();
-        let description = intake.title.clone().unwrap_or_else(|| "A bug report.".to_owned());
+        let description = intake.title.as_ref().map_or("What a bug report tells should not happen.".to_owned(), |it| {
+            format!("This should not happen: {it}")
+        });
         let mut case =
             Self { description, allowed: allowed.to_vec(), configurations, steps, state, notes, ..Self::default() };
         let reported = intake.symptom.as_ref().map(Symptom::text).unwrap_or_default();

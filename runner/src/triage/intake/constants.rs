@@ -36,6 +36,10 @@ fn knobs(files: &[ParsedFile]) -> Vec<Knob<'_>> {
 }
 
 impl Knob<'_> {
+    fn is_named_in(&self, words: &str) -> bool {
+        ["", "var.", "local."].iter().any(|start| names(words, &format!("{start}{}", self.name)))
+    }
+
     fn set_to(&self, text: String, configuration: &Configuration) -> Configuration {
         let mut changed = configuration.clone();
         changed.splice(vec![self.file.replace(self.constant.at.range.clone(), text)]);
@@ -71,20 +75,20 @@ pub fn names(sentence: &str, name: &str) -> bool {
     words.map(|word| word.trim_end_matches('.')).any(|word| word == name)
 }
 
+fn is_of_an_element(words: &str) -> bool {
+    regex!(r"(?i)\b(?:element|item|entry|key)s?\b|\bfrom (?:the )?(?:\S+ )?(?:list|map|set|`?for_each|`?local|`?var)")
+        .is_match(words)
+}
+
 /// Follows "remove "b" from the list" and "remove an element of `zones`", if that tells of one collection.
 pub fn without_element(configuration: &Configuration, sentence: &str) -> Option<Configuration> {
-    let is_of_element = regex!(
-        r"(?i)\b(?:element|item|entry|key)s?\b|\bfrom (?:the )?(?:\S+ )?(?:list|map|set|`?for_each|`?local|`?var)"
-    );
-    if !is_of_element.is_match(sentence) {
+    if !is_of_an_element(sentence) {
         return None;
     }
     let files = configuration.parsed();
     let is_quoted = |word: &str| ['"', '`', '\''].iter().any(|mark| sentence.contains(&format!("{mark}{word}{mark}")));
     let all: Vec<_> = knobs(&files).into_iter().filter_map(|knob| Some((knob.shrunk(&is_quoted)?, knob))).collect();
-    let rank = |((_, has_element), knob): &((String, bool), Knob)| {
-        (*has_element, ["", "var.", "local."].iter().any(|start| names(sentence, &format!("{start}{}", knob.name))))
-    };
+    let rank = |((_, has_element), knob): &((String, bool), Knob)| (*has_element, knob.is_named_in(sentence));
     let best = all.iter().map(rank).max()?;
     let [((text, _), knob)] = &all.into_iter().filter(|it| rank(it) == best).collect::<Vec<_>>()[..] else {
         return None;
@@ -92,20 +96,29 @@ pub fn without_element(configuration: &Configuration, sentence: &str) -> Option<
     Some(knob.set_to(text.clone(), configuration))
 }
 
-/// The changes of the kinds that `words` speak of, each with a description, likeliest first.
-pub fn guessed_changes(configuration: &Configuration, words: &str) -> Vec<(Configuration, String)> {
+/// The changes of the kinds that `words` speak of, each with a description, likeliest first. With
+/// `must_be_named`, only those of a constant that the words name, or of a collection if they speak of its elements.
+pub fn guessed_changes(
+    configuration: &Configuration,
+    words: &str,
+    must_be_named: bool,
+) -> Vec<(Configuration, String)> {
     let takes_away = regex!(r"(?i)\b(?:remov|delet|reduc|decreas|shrink|comment|scal\w+ down)").is_match(words);
     let changes =
         regex!(r"(?i)\b(?:chang|modif|updat|edit|toggl|flip|switch|disabl|enabl|increas|bump|set)").is_match(words);
     let files = configuration.parsed();
     let mut all = knobs(&files);
+    if must_be_named {
+        let is_collection = |knob: &Knob| knob.shrunk(&|_| false).is_some();
+        all.retain(|knob| knob.is_named_in(words) || (is_of_an_element(words) && is_collection(knob)));
+    }
     // A resource's plain argument is the least likely to be what a small example is built around.
     let is_argument = |knob: &Knob| {
         knob.file.body.blocks.iter().any(|it| it.kind == "resource" && it.range.contains(&knob.constant.at.range.start))
     };
     let is_repetition = |knob: &Knob| ["count", "for_each"].contains(&knob.name);
     all.sort_by_key(|knob| {
-        (!names(words, knob.name), is_argument(knob) && !is_repetition(knob) && !knob.name.contains("trigger"))
+        (!knob.is_named_in(words), is_argument(knob) && !is_repetition(knob) && !knob.name.contains("trigger"))
     });
     let mut found = Vec::new();
     for knob in &all {

@@ -1,13 +1,15 @@
 //! Undoes what writing a report does to configuration: curly quotes, elisions, and a cut before the end.
 
 use regex::regex;
-use tfcorner_hcl::syntax::Block;
+use tfcorner_hcl::syntax::{Block, Expr};
 
 use super::landmarks::{header, loose_block};
 use crate::triage::configuration::blocks_of;
 
 /// The remark on a piece that ends in the middle of a block.
 pub const CUT_SHORT: &str = "it stops short, so its open blocks were closed";
+
+const MADE_UP_RESOURCE: &str = r#"resource "example_thing" "made_up""#;
 
 type Mend = fn(&str) -> String;
 
@@ -52,13 +54,24 @@ pub fn enclosed(text: &str, lead: &str) -> Option<(String, &'static str)> {
     let (opening, remark) = if header().is_match(text) {
         return None;
     } else if opens_nested.is_match(text) {
-        (r#"resource "example_thing" "made_up""#, "it is only a part of a block, so a resource was made up around it")
+        (MADE_UP_RESOURCE, "it is only a part of a block, so a resource was made up around it")
     } else if regex!(r"(?i)\blocals\b|\blocal value").is_match(lead) && is_assignments() {
         ("locals", "its assignments were taken for local values")
     } else {
         return None;
     };
     Some((format!("{opening} {{\n{text}}}\n"), remark))
+}
+
+/// The same for a report that has no block at all: its expression or its assignments are then all that there is to run.
+pub fn enclosed_for_want_of_more(text: &str) -> Option<String> {
+    if matches!(Expr::parse(text.trim()), Some(Expr::Call(..) | Expr::For(_) | Expr::Conditional(_))) {
+        return Some(format!("output \"made_up\" {{\n  value = {}\n}}\n", text.trim()));
+    }
+    let inside = blocks_of("a.tf", text).filter(|it| !it.attributes.is_empty())?;
+    let is_of_resource =
+        !inside.blocks.is_empty() || ["count", "for_each"].iter().any(|it| inside.attributes.contains_key(*it));
+    Some(format!("{} {{\n{text}}}\n", if is_of_resource { MADE_UP_RESOURCE } else { "locals" }))
 }
 
 /// Empty if a block never closes.

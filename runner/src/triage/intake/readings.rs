@@ -53,7 +53,13 @@ pub fn readings(evidence: &Evidence) -> Vec<Reading> {
         all.push(reading.speculative(format!("the steps are a guess: {words}")));
     }
     if let [only] = &first[..] {
-        for (changed, words) in guessed_changes(only, &evidence.untold_change(&all[0])) {
+        // An engine is right to raise these after many a change, so the change must be the reporter's.
+        let follows_from_values = regex!(
+            "^(?:Invalid (?:index|value|function)|Error in function|Unsupported attribute|Attempt to)|cannot be destroyed|(?:condition|assertion) failed"
+        );
+        let may_be_right =
+            evidence.symptom.iter().flat_map(|it| it.diagnostics()).any(|it| follows_from_values.is_match(&it.summary));
+        for (changed, words) in guessed_changes(only, &evidence.untold_change(&all[0]), may_be_right) {
             let reading = evidence.read(&[only.clone(), changed], &evidence.instructions(first), Form::Steps);
             all.push(reading.speculative(format!("the change between the runs is a guess: {words}")));
         }
@@ -234,7 +240,12 @@ impl Evidence<'_> {
             None if !has_one
                 && (has_second_run.is_match(&told) || self.plan.iter().any(|it| it.action != PastedAction::Create)) =>
             {
-                told
+                let tells_of_one = regex!(
+                    r"(?i)(?:^|\b(?:I|we|you|after|when|if|then|by|upon|and|now) (?:\S+ ){0,4})(?:remov|delet|reduc|decreas|chang|modif|updat|edit|toggl|flip|switch|disabl|enabl|increas|set)"
+                );
+                let denies = regex!(r"(?i)\b(?:no|without|nothing|not) (?:\w+ ){0,2}(?:chang|modif|edit)");
+                let sentences = regex!(r"[.!?]\s|\n").split(&told);
+                sentences.filter(|it| tells_of_one.is_match(it) && !denies.is_match(it)).collect::<Vec<_>>().join("\n")
             }
             None => String::new(),
         }

@@ -7,15 +7,17 @@ use tfcorner_model::engine::Release;
 use tfcorner_model::providers::ProviderAddress;
 
 use super::classify::{Kind, Piece, apart_from_tests};
+use super::commands::Command;
 use super::environment::Environment;
 use super::landmarks::header;
+use super::mend::enclosed_for_want_of_more;
 use super::reading::{self, Reading, Setting};
 use super::readings::{Evidence, readings};
-use super::snippets::{Line, LineForm, Report, Section};
+use super::snippets::{Line, LineForm, Report, Section, Snippet};
 use super::versions::{Version, versions};
 use super::{commands, diffs, releases};
 use crate::triage::configuration::Configuration;
-use crate::triage::notes::Notes;
+use crate::triage::notes::{Notes, Omission};
 use crate::triage::symptom::pasted_plan::{self, PastedChange};
 use crate::triage::symptom::{Account, Behaviour, Symptom};
 
@@ -85,6 +87,16 @@ impl Intake {
         let mut versions = versions(&pieces, &var_files.collect(), &mut notes);
         let has_expressions = symptom.iter().filter_map(Symptom::behaviour).any(|it| !it.expressions().is_empty());
         if versions.is_empty() && (has_expressions || commands.iter().any(|command| !command.stdin.is_empty())) {
+            versions.push(Version::empty());
+        }
+        // What a command does with its own arguments can show with no configuration.
+        let is_self_contained =
+            |it: &&Command| !["init", "plan", "apply", "destroy", "validate", "test"].contains(&&*it.subcommand);
+        if versions.is_empty()
+            && symptom.as_ref().is_some_and(|it| it.behaviour().is_none())
+            && commands.iter().any(is_self_contained)
+        {
+            notes.omit(Omission::Configuration);
             versions.push(Version::empty());
         }
         // Of several versions, one may be there because it rightly succeeds.
@@ -174,6 +186,19 @@ fn pieces(report: &Report, notes: &mut Notes) -> Result<Vec<Piece>, String> {
             }
             Err(_) if is_read => {}
             Err(what) => notes.leave_out(line, what),
+        }
+    }
+    if pieces.iter().all(|piece| piece.kind != Kind::Configuration) {
+        for snippet in report.snippets.iter().filter(|it| it.section == Section::Configuration).take(MOST_PIECES) {
+            let enclosed =
+                enclosed_for_want_of_more(&snippet.text).map(|text| Snippet { text, name: None, ..snippet.clone() });
+            if let Some(mut piece) = enclosed.and_then(|it| Piece::of(it).ok()) {
+                piece.remarks.push("it has no block around it, so one was made up");
+                pieces.retain(|other| other.snippet.line != snippet.line);
+                notes.left_out.retain(|(line, _)| *line != snippet.line);
+                notes.omit(Omission::Configuration);
+                pieces.push(piece);
+            }
         }
     }
     Ok(pieces)

@@ -15,4 +15,5 @@ mod tests;
 
 pub use attempt::{Attempt, Run};
 pub use conclusion::{Conclusion, conclude, retry};
+pub use obstacles::of_no_configuration;
 pub use survey::Tried;

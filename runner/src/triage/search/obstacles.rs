@@ -24,6 +24,11 @@ pub fn listed(symbols: &[Symbol]) -> String {
     symbols.iter().take(5).map(|symbol| format!("`{}`", symbol.name)).collect::<Vec<_>>().join(", ")
 }
 
+pub fn of_no_configuration() -> Obstacle {
+    let (why, next) = ("the report holds no configuration of a module", "ask the reporter for one that shows the bug");
+    Obstacle { why: why.to_owned(), next: next.to_owned() }
+}
+
 pub fn of_doubt(doubt: &Doubt) -> Obstacle {
     let (why, next) = match doubt {
         Doubt::MadeUpFile => (
@@ -69,7 +74,9 @@ fn request_for(omission: &Omission) -> String {
 pub fn to_running(attempt: &Attempt) -> Option<Obstacle> {
     let omissions = &attempt.case.notes.omissions;
     let unparsed = omissions.iter().find_map(|it| if let Omission::Syntax(path) = it { Some(path) } else { None });
-    if let Some(path) = unparsed
+    if omissions.contains(&Omission::Configuration) {
+        return Some(of_no_configuration());
+    } else if let Some(path) = unparsed
         && !attempt.is_clean()
     {
         return obstacle(
@@ -247,6 +254,7 @@ pub fn to_denying(attempt: &Attempt, symptom: &Symptom) -> Option<Obstacle> {
         }
         Omission::Module { .. }
         | Omission::Guarded(_)
+        | Omission::Configuration
         | Omission::ProvisionerCommands
         | Omission::Cut(_)
         | Omission::TestedModule { .. }

@@ -169,6 +169,14 @@ fn an_untold_change_is_guessed_and_an_object_can_be_deleted_by_hand() {
 }
 
 #[test]
+fn a_lone_expression_can_show_an_error_and_cannot_deny_one() {
+    let text =
+        |list| format!("### Configuration\n```\nelement({list}, 0)\n```\n### Actual\n`Error: Error in function call`");
+    triage(&text("[]"), &[TOFU], &[], "reproduced");
+    triage(&text("[1]"), &[TOFU], &[], "blocked");
+}
+
+#[test]
 fn what_a_missing_module_causes_is_no_reproduction() {
     let test = "```\nrun \"a\" {\n  variables { n = 1 }\n  expect_failures = [var.n]\n}\n```\n`Error: Missing expected failure`";
     triage(test, &[TOFU], &[], "blocked")
