@@ -62,6 +62,7 @@ mod lifecycle;
 mod members;
 pub mod modifier;
 mod objects;
+mod outline;
 mod plan;
 mod provider;
 pub mod proxy;

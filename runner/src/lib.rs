@@ -27,6 +27,7 @@ mod findings;
 pub mod harness;
 mod hunt;
 mod output_dir;
+mod probe;
 mod program;
 mod recipe;
 mod redact;

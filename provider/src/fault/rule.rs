@@ -32,6 +32,9 @@ pub struct CallFilter {
     pub phase: Option<String>,
     /// Values that the configured, prior or planned object has.
     pub object: Edits,
+    /// Whether the read must be of an object that has been deleted.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub gone: bool,
     /// Positions, from 1, among the calls that match the other fields.
     pub nth: BTreeSet<u64>,
 }

@@ -150,6 +150,7 @@ impl StepFaults {
             && filter.type_name.as_ref().is_none_or(|name| *name == request.type_name)
             && filter.action.is_none_or(|wanted| wanted == action)
             && filter.phase.as_ref().is_none_or(|phase| *phase == *self.phase.lock())
+            && (!filter.gone || response.value.is_null())
             && (filter.object.is_empty() || objects.iter().any(|object| edit::has_all(object, &filter.object)))
     }
 

@@ -103,3 +103,12 @@ pub fn clear_abandoned() -> Vec<Abandoned> {
     }
     abandoned
 }
+
+/// Removes the kept directory that `path` lies in, once its objects are known to be gone.
+pub fn discard_kept(path: &Path) {
+    if let Some(dir) =
+        path.ancestors().find(|dir| dir.join(KEPT_MARK).is_file() && dir.join(REAL_OBJECTS_MARK).is_file())
+    {
+        let _ = fs::remove_dir_all(dir);
+    }
+}

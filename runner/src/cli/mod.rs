@@ -8,6 +8,7 @@ mod hunt;
 mod list;
 mod new;
 mod options;
+mod probe;
 mod reduce;
 mod report;
 mod run;
@@ -44,6 +45,8 @@ enum Command {
     Triage(triage::Args),
     /// Generate configurations, and find the bugs that an engine shows with them
     Hunt(hunt::Args),
+    /// Find a provider's bugs, from its schema and one configuration that works
+    Probe(probe::Args),
     /// Start a scenario, blank or from the text of a bug report
     New(new::Args),
     /// Run one configuration on many engines, and group them by what happened
@@ -73,6 +76,7 @@ impl Command {
             Self::List(args) => list::run(args, context),
             Self::Triage(args) => triage::run(args, context),
             Self::Hunt(args) => hunt::run(args, context),
+            Self::Probe(args) => probe::run(args, context),
             Self::New(args) => new::run(args, context),
             Self::Compare(args) => compare::run(args, context),
             Self::Bisect(args) => bisect::run(args, context),

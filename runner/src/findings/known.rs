@@ -55,6 +55,11 @@ impl Known {
         Ok(Self { scenarios, runs: Mutex::default() })
     }
 
+    /// Drops those that could change an object, for a command that has not been allowed to.
+    pub fn keep_only_those_that_plan(&mut self) {
+        self.scenarios.retain(|(scenario, _)| !scenario.steps.iter().any(|step| step.kind.may_change_state()));
+    }
+
     /// The name of a scenario that shows its known bug on `engine`, and has the finding's cause: it says so, or it has
     /// the finding's ingredients and ends with its symptom. `shown` is the finding's own scenario.
     pub(super) fn showing(

@@ -14,11 +14,15 @@ pub struct Launcher {
 }
 
 impl Launcher {
-    /// Fails after Ctrl-C, and if real objects may be left. No step may name an engine of its own.
-    pub fn run(&self, scenario: &Scenario, engine: &Engine, goal: Goal) -> Result<Execution, Fatal> {
+    /// Fails only after Ctrl-C. No step may name an engine of its own.
+    pub fn execute(&self, scenario: &Scenario, engine: &Engine, options: &Options) -> Result<Execution, Fatal> {
         let case = Case { scenario, engine, step_engines: &StepEngines::default(), protocol: Protocol::V6 };
-        let execution = execute(&case, &Options { goal, ..self.options.clone() }, &self.context);
-        let execution = execution.ok_or_else(Fatal::interrupted)?;
+        execute(&case, options, &self.context).ok_or_else(Fatal::interrupted)
+    }
+
+    /// The same within the user's limits, and it fails too if real objects may be left.
+    pub fn run(&self, scenario: &Scenario, engine: &Engine, goal: Goal) -> Result<Execution, Fatal> {
+        let execution = self.execute(scenario, engine, &Options { goal, ..self.options.clone() })?;
         if !execution.has_leftovers {
             return Ok(execution);
         }

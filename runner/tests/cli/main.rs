@@ -19,6 +19,7 @@ mod newer;
 mod parsers;
 mod plugin;
 mod porting;
+mod probe;
 mod published;
 mod secrets;
 

@@ -99,6 +99,7 @@ fn fault(rpc: Rpc, catalog: &Catalog, body: &mut Body) -> Fault {
         action: key_if(changes, body, "action").and_then(|key| key.choice(&actions)),
         phase: phase(body),
         object: body.attribute("object").map(|key| fitting_edits(&key, root.as_ref(), true)).unwrap_or_default(),
+        gone: key_if(rpc == Rpc::ReadResource, body, "gone").and_then(|key| key.get()).unwrap_or(false),
         nth: nth(body),
     };
     Fault { rpc, filter, effect: effect(rpc, root.as_ref(), body) }

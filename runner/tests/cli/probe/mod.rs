@@ -1,0 +1,7 @@
+//! `tfcorner probe`.
+
+mod inputs;
+mod real;
+mod rules;
+mod runs;
+mod safety;
