@@ -1,0 +1,5 @@
+module "lower" { source = "./floor" }
+module "upper" {
+  source     = "./floor"
+  depends_on = [module.lower]
+}

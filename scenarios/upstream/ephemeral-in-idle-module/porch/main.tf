@@ -1,0 +1,1 @@
+ephemeral "house_key" "a" {}

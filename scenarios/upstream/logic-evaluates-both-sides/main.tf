@@ -1,0 +1,5 @@
+variable "boards" {
+  type    = list(string)
+  default = null
+}
+output "result" { value = var.boards == null || length(var.boards) == 0 }

@@ -1,0 +1,1 @@
+resource "terraform_data" "board" { for_each = toset(["oak"]) }

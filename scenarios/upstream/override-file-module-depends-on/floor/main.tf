@@ -1,0 +1,1 @@
+variable "rooms" { default = 1 }

@@ -1,0 +1,1 @@
+module "upper" { rooms = 2 }

@@ -1,0 +1,7 @@
+terraform {
+  required_providers {
+    house = { source = "hashicorp/house" }
+  }
+}
+
+output "result" { value = (provider::house::street()) }

@@ -1,0 +1,1 @@
+resource "house_attic" "a" { use = "storage" }
