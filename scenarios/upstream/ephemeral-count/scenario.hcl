@@ -1,5 +1,5 @@
 description = "An ephemeral value is refused in count."
-upstream    = ["opentofu/opentofu#3924"]
+upstream    = ["opentofu/opentofu#3904", "opentofu/opentofu#3924"]
 requires    = "terraform >= 1.10 || tofu >= 1.11"
 
 plan "count" {

@@ -1,5 +1,5 @@
 description = "A refresh-only plan that changes only an output can be applied."
-upstream    = ["hashicorp/terraform#35812"]
+upstream    = ["hashicorp/terraform#35806", "hashicorp/terraform#35812"]
 
 apply "dawn" {
   expect {

@@ -1,5 +1,5 @@
 description = "An instance key in a removed block with a provisioner is an error."
-upstream    = ["opentofu/opentofu#4321"]
+upstream    = ["opentofu/opentofu#4319", "opentofu/opentofu#4321"]
 requires    = "terraform >= 1.9 || tofu >= 1.10"
 allow       = ["provisioners"] # only validated, never run
 
