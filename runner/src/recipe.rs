@@ -15,6 +15,7 @@ use tfcorner_proto::value::Value;
 use tfcorner_provider::script::Script;
 
 const STATE: &str = "terraform.tfstate";
+const BEFORE: &str = "before.tfstate";
 const START: &str = "start.tfstate";
 
 /// What it takes to run one step's provider without the runner.
@@ -255,6 +256,10 @@ impl Writer<'_, '_> {
             cli(command.arguments(&Vec::from_iter(variables.iter().map(String::as_str).chain(flags.iter().copied()))))
         };
         let commands = commands::of_step(&step.kind, step.kind.settles());
+        if step.kind.restores_state() {
+            self.section.before.push(format!("[ ! -f {STATE} ] || cp {STATE} {BEFORE}"));
+            self.section.after.push(format!("rm -f {STATE}; [ ! -f {BEFORE} ] || mv {BEFORE} {STATE}"));
+        }
         let mut id = String::new();
         for (index, command) in commands.iter().enumerate() {
             let line = match command {

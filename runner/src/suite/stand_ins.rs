@@ -22,12 +22,12 @@ use tfcorner_provider::Kind;
 
 use crate::report::notice;
 
-/// What these attributes of data sources turn out to be. Modules take them apart and check their form, which no schema
-/// tells.
-const SETTINGS_OF_AWS: [(&str, &[(&str, &str)]); 3] = [
-    ("aws_region", &[("id", "us-east-1"), ("name", "us-east-1"), ("region", "us-east-1")]),
-    ("aws_partition", &[("id", "aws"), ("partition", "aws"), ("dns_suffix", "amazonaws.com")]),
-    ("aws_caller_identity", &[("account_id", "123456789012"), ("arn", "arn:aws:iam::123456789012:user/test")]),
+/// What these attributes turn out to be, in HCL. Modules take them apart and check their form, which no schema tells.
+const SETTINGS_OF_AWS: [(&str, &[(&str, &str)]); 4] = [
+    ("aws_region", &[("id", r#""us-east-1""#), ("name", r#""us-east-1""#), ("region", r#""us-east-1""#)]),
+    ("aws_partition", &[("id", r#""aws""#), ("partition", r#""aws""#), ("dns_suffix", r#""amazonaws.com""#)]),
+    ("aws_caller_identity", &[("account_id", r#""123456789012""#), ("arn", r#""arn:aws:iam::123456789012:root""#)]),
+    ("aws_eks_cluster", &[("certificate_authority", r#"[{ data = "dGVzdA==" }]"#)]),
 ];
 
 /// Where the schemas come from, in this order.
@@ -112,16 +112,16 @@ impl StandIns {
 /// The `provider` block of a stand-in by the schema file at `path`.
 fn block(address: &ProviderAddress, path: &Path, scenarios: &[Scenario]) -> Result<String, Problem> {
     let mut text = format!("provider \"{address}\" {{\n  stand_in = {}\n", Value::from(&*path.to_string_lossy()));
-    let types: BTreeSet<_> = scenarios.iter().flat_map(Scenario::types).collect();
-    for (name, settings) in SETTINGS_OF_AWS {
-        if address.to_string() != "hashicorp/aws" || !types.contains(&(Kind::Data, name.to_owned())) {
-            continue;
-        }
+    if address.to_string() != "hashicorp/aws" {
+        return Ok(text + "}");
+    }
+    for (kind, name) in &BTreeSet::from_iter(scenarios.iter().flat_map(Scenario::types)) {
+        let Some((_, settings)) = SETTINGS_OF_AWS.iter().find(|(known, _)| known == name) else { continue };
         let declaration = read(path, address, |stand_in| stand_in_declaration(stand_in, &|it| it == name))?;
-        let Some(declared) = declaration.get(Kind::Data, name) else { continue };
-        text += &format!("  data \"{name}\" {{\n");
+        let Some(declared) = declaration.get(*kind, name) else { continue };
+        text += &format!("  {} \"{name}\" {{\n", if *kind == Kind::Data { "data" } else { "resource" });
         for (attribute, value) in settings.iter().filter(|(it, _)| declared.root.members.contains_key(*it)) {
-            text += &format!("    attribute \"{attribute}\" {{ applied = \"{value}\" }}\n");
+            text += &format!("    attribute \"{attribute}\" {{ applied = {value} }}\n");
         }
         text += "  }\n";
     }

@@ -91,6 +91,7 @@ fn member(known: Option<Member>, is_block: bool, is_top: bool, body: &mut Body) 
         for (key, field) in [("min_items", &mut member.min_items), ("max_items", &mut member.max_items)] {
             *field = body.get::<u64>(key).map_or(*field, |count| count.try_into().unwrap_or(u32::MAX));
         }
+        update(body, "computed_in_schema", &mut member.computed_in_schema);
         if is_top {
             update(body, "computed", &mut member.computed);
         }

@@ -59,7 +59,9 @@ fn import(body: &mut Body) -> Import {
     if let Some(conflict) = conflict {
         body.report(body.at.problem(conflict));
     }
+    let persist = body.get("persist").unwrap_or(true);
     Import {
+        persist,
         address,
         by: match identity {
             Some(_) => ImportBy::Identity(written_identity.filter(|identity| identity.entries().is_some())),
@@ -69,7 +71,7 @@ fn import(body: &mut Body) -> Import {
         generate,
         verify: body.get("verify").unwrap_or(true),
         ignore: body.attribute("ignore").and_then(|paths| paths.each_parsed()).unwrap_or_default(),
-        settles: body.get("settles").unwrap_or(true),
+        settles: body.get("settles").unwrap_or(persist),
     }
 }
 

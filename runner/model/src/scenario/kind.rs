@@ -80,6 +80,8 @@ pub struct Import {
     pub verify: bool,
     /// The paths at which it may differ.
     pub ignore: Vec<Path>,
+    /// Whether later steps have the imported object. If not, they have the state as it was before.
+    pub persist: bool,
     /// Whether a second plan must be empty.
     pub settles: bool,
 }
@@ -167,6 +169,11 @@ impl StepKind {
             Self::Plan(options) | Self::Apply { options, .. } | Self::Destroy(options) => Some(options),
             Self::Validate | Self::Import(_) | Self::Query { .. } | Self::Command(_) | Self::Script(_) => None,
         }
+    }
+
+    /// Whether the state is put back as it was once the step has been checked.
+    pub fn restores_state(&self) -> bool {
+        matches!(self, Self::Import(Import { persist: false, .. }))
     }
 
     /// Whether it generates configuration that later steps must not have.

@@ -6,10 +6,15 @@ use tfcorner_model::providers::ProviderAddress;
 use tfcorner_model::role::Role;
 use tfcorner_model::tree::Tree;
 
+use super::body::Body;
 use super::choices::Choices;
 use super::declaration::{self, Hints};
 use super::inferred::Inference;
 use crate::triage::configuration::Configuration;
+use crate::triage::uses::Shape;
+
+/// Of a list that a data source reads. Modules take three availability zones, as a stand-in by a real schema gives them.
+const LEAST_LENGTH: usize = 3;
 
 /// A `provider` block for each provider that any module in `tree` uses.
 pub fn inferred_stand_ins(tree: &Tree) -> BTreeMap<ProviderAddress, String> {
@@ -20,7 +25,27 @@ pub fn inferred_stand_ins(tree: &Tree) -> BTreeMap<ProviderAddress, String> {
     // Twice, since a block of one file may be read in another that comes before it.
     inference.add(&configuration, &choices);
     inference.add(&configuration, &choices);
+    for ((kind, _), inferred) in inference.providers.values_mut().flat_map(|provider| &mut provider.types) {
+        if kind == "data" {
+            inferred.body.blocks.values_mut().for_each(choose_types);
+            for shape in inferred.body.computed.values_mut() {
+                if let Shape::List(length, _) = shape {
+                    *length = (*length).max(LEAST_LENGTH);
+                }
+            }
+        }
+    }
     let hints = Hints { plan: &[], symptom: None, choices: &choices };
     let block = |(address, used)| (ProviderAddress::clone(address), declaration::inferred(address, used, &hints));
     inference.providers.iter().map(block).collect()
+}
+
+/// Gives each argument in a block of a data source a type, going by its name. Engines crash on one of any type when they
+/// put off the read until the apply.
+fn choose_types(block: &mut Body) {
+    for (name, shape) in block.written.iter_mut().filter(|(_, shape)| **shape == Shape::Any) {
+        let is_plural = name.ends_with('s') && !["ss", "us"].iter().any(|ending| name.ends_with(ending));
+        *shape = if is_plural { Shape::list(Shape::String) } else { Shape::String };
+    }
+    block.blocks.values_mut().for_each(choose_types);
 }

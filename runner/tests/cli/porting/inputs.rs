@@ -4,6 +4,8 @@ use crate::rig::{Project, TERRAFORM, engine};
 
 const MAIN: &str = "variable \"v\" { default = null }\nresource \"corner_thing\" \"a\" { name = \"first\" }";
 
+const ANY_ID: &str = "provider \"hashicorp/corner\" {\nresource \"corner_crate\" {}\n}";
+
 fn project(steps: &str) -> Project {
     Project::new(&[("main.tf", MAIN), ("scenario.hcl", steps)])
 }
@@ -44,6 +46,31 @@ fn an_import_by_a_built_id_is_verified() {
                      settles = false
                    }"#;
     project(steps).run(&["--trace"]).exits(1).says("first/other");
+}
+
+#[test]
+fn an_import_that_does_not_persist_is_checked_and_then_undone() {
+    let steps = r#"apply "a" { settles = false }
+                   import "i" {
+                     address = "corner_crate.a"
+                     method  = "command"
+                     id      = "another"
+                     verify  = false
+                     persist = false
+                     expect {
+                       resource "corner_crate.a" { applied = { id = "another" } }
+                     }
+                   }
+                   plan "p" {
+                     expect {
+                       resource "corner_crate.a" { prior = { id = same_as("a") } }
+                     }
+                   }"#;
+    let project = project(&format!("{ANY_ID}\n{steps}"));
+    project.write("case/main.tf", "resource \"corner_crate\" \"a\" {}");
+    project.run(&[]).exits(0);
+    project.write("case/scenario.hcl", project.read("case/scenario.hcl").replace("persist = false", "settles = false"));
+    project.run(&[]).exits(1).says("plan \"p\": FAIL");
 }
 
 #[test]

@@ -99,6 +99,11 @@ fn one_option_gives_stand_ins_by_a_schema_or_by_inference_and_they_take_provider
         }
         resource "box_crate" "a" { name = "a" }
         resource "shelf_slot" "a" { holds = box_crate.a.name }
+        data "shelf_rules" "a" {
+          rule {
+            owner { slots = [shelf_slot.a.id] }
+          }
+        }
     "#;
     let block = json!({ "attributes": { "name": { "type": "string", "required": true } } });
     let provider = json!({ "resource_schemas": { "box_crate": { "version": 0, "block": block } } });

@@ -25,6 +25,8 @@ impl Cli {
     pub fn step(&mut self, context: &StepContext) -> Result<Observation, Halt> {
         let mut run = Run::new(context);
         run.write_variables()?;
+        let restores = context.step.kind.restores_state();
+        let before = if restores { run.state_text()? } else { None };
         let wanted = Some((context.step.config.root.clone(), context.engine.path.clone()));
         if !context.step.files.is_empty() {
             self.prepared = None;
@@ -38,6 +40,11 @@ impl Cli {
             }
         }
         run.read_state_if_shown()?;
+        match (restores, before) {
+            (true, Some(before)) => context.workspace.write(context.workspace.state_file()?, before)?,
+            (true, None) => context.workspace.remove(context.workspace.state_file()?)?,
+            (false, _) => {}
+        }
         Ok(run.seen)
     }
 }
