@@ -116,7 +116,8 @@ pub fn run(mut args: Args, context: &Context) -> Result<Exit, Fatal> {
 }
 
 fn watch(args: &Args, context: &Context) -> Result<Exit, Fatal> {
-    let mut watch = Watch::new(&args.selection.paths, args.outputs.paths());
+    let modules = args.launching.overrides()?.modules.into_iter().map(|module| module.dir).collect();
+    let mut watch = Watch::new(&args.selection.paths, modules, args.outputs.paths());
     for spec in &args.launching.engine {
         if let SpecKind::File(path) = &spec.kind {
             watch.add_programs([path]);
@@ -168,13 +169,11 @@ fn run_once(args: &Args, context: &Context, uses: &mut dyn FnMut(Vec<&PathBuf>))
     let cases: Vec<_> = cases.into_iter().map(|case| Case { step_engines, ..case }).collect();
 
     let (runner, live) = (args.runner(), Live::new(cases.len()));
-    let mut results = runner.run(&cases, args.launching.jobs(), &context.with_listener(live.listener()), |case| {
-        failures.note(case);
-        live.finished(case);
-    });
+    let mut results =
+        runner.run(&cases, args.launching.jobs(), &context.with_listener(live.listener()), |case| live.finished(case));
     results.shard = shard;
     live.end(&results);
-    if let Err(error) = failures.record(&cases) {
+    if let Err(error) = failures.record(&runner, &cases, &results) {
         notice(&format!("cannot note in the cache which cases failed, so `--failed` will not know: {error}"));
     }
     let blessed = runner.write_snapshots(&scenarios);

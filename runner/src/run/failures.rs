@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use tfcorner_exec::Case;
 use tfcorner_hcl::disk;
-use tfcorner_model::engine::{Release, Spec};
-use tfcorner_model::results::{CaseResult, Verdict};
+use tfcorner_model::engine::Spec;
+use tfcorner_model::results::{Results, Verdict};
 
+use super::runner::Runner;
 use crate::exit::Fatal;
 
 /// Options that only limit a run. A case that passes without one has still been mended.
@@ -48,8 +48,6 @@ pub struct Failures {
     cwd: PathBuf,
     options: BTreeSet<String>,
     known: BTreeMap<Identity, BTreeSet<String>>,
-    /// By scenario, engine and protocol.
-    finished: Mutex<BTreeMap<(String, Release, u8), Verdict>>,
 }
 
 impl Identity {
@@ -82,7 +80,7 @@ impl Failures {
         let names = flags.iter().filter(|flag| flag.starts_with("--")).filter_map(|flag| flag.split('=').next());
         let options = names.filter(|name| !LIMITS.contains(name)).map(str::to_owned).collect();
         let stored = parse(fs::read_to_string(&file).ok().as_deref()).into_iter().filter(|it| it.cwd == cwd);
-        Self { known: stored.map(|it| (it.case, it.options)).collect(), file, cwd, options, finished: Mutex::default() }
+        Self { known: stored.map(|it| (it.case, it.options)).collect(), file, cwd, options }
     }
 
     /// The directories of their scenarios, from the current one where they are inside it.
@@ -130,17 +128,15 @@ impl Failures {
         Ok(cases)
     }
 
-    /// Notes the verdict of a case of this run.
-    pub fn note(&self, case: &CaseResult) {
-        self.finished.lock().insert((case.scenario.clone(), case.engine.clone(), case.protocol), case.verdict);
-    }
-
-    /// Stores those of `cases` that were noted as wrong, and forgets the others. Any that did not finish stay as they were.
-    pub fn record(&self, cases: &[Case]) -> io::Result<()> {
-        let verdicts = self.finished.lock();
-        let verdict = |case: &Case| {
-            verdicts.get(&(case.scenario.name.clone(), case.engine.release.clone(), case.protocol.number())).copied()
-        };
+    /// Stores those of `cases` that went wrong, and forgets the others. Any that did not finish stay as they were.
+    pub fn record(&self, runner: &Runner, cases: &[Case], results: &Results) -> io::Result<()> {
+        // A test file is one case with a result for each `run` block. Those share the command that reruns the case.
+        let mut worst = BTreeMap::<&str, Verdict>::new();
+        for result in &results.cases {
+            let verdict = worst.entry(&result.details.rerun).or_insert(result.verdict);
+            *verdict = result.verdict.max(*verdict);
+        }
+        let verdict = |case: &Case| worst.get(&*runner.rerun_command(case)).copied();
         let mut ran: BTreeMap<_, _> =
             cases.iter().filter_map(|case| Some((Identity::of(case), verdict(case)?))).collect();
         // A pass without the options that a case failed with says nothing of that failure.

@@ -138,7 +138,7 @@ impl Runner {
         Finished { result: result(execution.details), revealed: execution.revealed.map(result), runs }
     }
 
-    fn rerun_command(&self, Case { scenario, engine, protocol, .. }: &Case) -> String {
+    pub(super) fn rerun_command(&self, Case { scenario, engine, protocol, .. }: &Case) -> String {
         let mut words = self.rerun.clone();
         if scenario.place.bundled {
             words.extend(["--filter".to_owned(), scenario.name.clone()]);

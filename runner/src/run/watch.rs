@@ -18,6 +18,7 @@ type Stamps = BTreeMap<PathBuf, Option<Stamp>>;
 
 pub struct Watch {
     paths: Vec<PathBuf>,
+    modules: Vec<PathBuf>,
     /// The run's own reports, which must not start the next run.
     outputs: Vec<PathBuf>,
     programs: BTreeSet<PathBuf>,
@@ -26,11 +27,12 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Starts to watch the scenarios under `paths`.
-    pub fn new(paths: &[PathBuf], outputs: impl Iterator<Item = PathBuf>) -> Self {
+    /// Starts to watch the scenarios under `paths`, and the directories of the `modules` that are put into them.
+    pub fn new(paths: &[PathBuf], modules: Vec<PathBuf>, outputs: impl Iterator<Item = PathBuf>) -> Self {
         // Either stream may lead to a file.
         let outputs = outputs.chain(["/dev/stdout", "/dev/stderr"].map(PathBuf::from)).collect();
-        let mut watch = Self { paths: paths.to_vec(), outputs, programs: BTreeSet::new(), seen: Stamps::new() };
+        let mut watch =
+            Self { paths: paths.to_vec(), modules, outputs, programs: BTreeSet::new(), seen: Stamps::new() };
         watch.seen = watch.stamps();
         watch
     }
@@ -73,7 +75,10 @@ impl Watch {
             outputs.iter().any(|output| output.file_name() == path.file_name())
                 && path.canonicalize().is_ok_and(|path| outputs.contains(&path))
         };
-        let entries = dirs.iter().flat_map(|dir| WalkDir::new(dir).into_iter().filter_entry(|it| !is_incidental(it)));
+        let entries = dirs
+            .iter()
+            .chain(&self.modules)
+            .flat_map(|dir| WalkDir::new(dir).into_iter().filter_entry(|it| !is_incidental(it)));
         let files = entries.flatten().filter(|entry| !entry.file_type().is_dir()).map(DirEntry::into_path);
         let files = files.filter(|path| !is_output(path)).chain(self.programs.iter().cloned());
         files.map(|path| (path.clone(), Stamp::of(&path).ok())).collect()
