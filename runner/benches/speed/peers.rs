@@ -108,8 +108,13 @@ pub fn replay() {
             }
             launch(&TEARDOWN);
         };
-        let times = side_by_side([&|| expect(0, &mut measure::run(&project, "case")), &|| each_case(&project, replay)]);
-        report(&project, "the replay of terraform-plugin-testing's commands", steps, times);
+        let [ours, by_path, theirs] = side_by_side([
+            &|| expect(0, &mut measure::run(&project, "case")),
+            &|| expect(0, project.command(&["run", "case", "-e"]).arg(rig::engine(rig::TERRAFORM).path)),
+            &|| each_case(&project, replay),
+        ]);
+        report(&project, "the replay of terraform-plugin-testing's commands", steps, [ours, theirs]);
+        println!("  with the engine given by its path: {:.2} times as fast", theirs / by_path);
         kill_process(Pid::from_child(&server), Signal::TERM).unwrap();
         server.wait().unwrap();
     }

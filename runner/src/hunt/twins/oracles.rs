@@ -130,5 +130,7 @@ pub fn gist(message: &str) -> String {
     let first = message.split([';', '\n', '{', '(']).next().unwrap_or_default().split(". ").next().unwrap_or_default();
     let plain = particular.replace_all(first, " ");
     let words = plain.split(|c: char| !c.is_alphabetic() && c != '\'').filter(|word| !word.is_empty());
-    words.take(GIST_WORDS).collect::<Vec<_>>().join(" ")
+    let words: Vec<_> = words.take(GIST_WORDS).collect();
+    // Of a message such as `not a string`, nothing else would be left.
+    if words.len() < 2 { first.trim().to_owned() } else { words.join(" ") }
 }
