@@ -74,6 +74,13 @@ impl Saboteur<'_> {
     fn options(&mut self, step: &Body) {
         let lists = ["target", "replace"].into_iter().filter_map(|key| step.get_attribute(key)?.value.as_array());
         lists.flat_map(|list| list.iter()).for_each(|address| self.misspell(address.span().unwrap()));
+        for attribute in step.attributes() {
+            let start = attribute.value.span().unwrap().start;
+            let calls = regex::regex!(r#"\bfrom\(("[^"]*")"#).captures_iter(self.source(&attribute.value));
+            for earlier in Vec::from_iter(calls.map(|call| call.get(1).unwrap().range())) {
+                self.misspell(start + earlier.start..start + earlier.end);
+            }
+        }
         let variables = step.get_attribute("variables").and_then(|variables| variables.value.as_object());
         for (name, _) in variables.into_iter().flat_map(|variables| variables.iter()) {
             self.edits.push((name.span().unwrap(), BROKEN.to_owned()));
