@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use tfcorner_exec::{Options, scratch};
 use tfcorner_model::results::Verdict;
+use tfcorner_proto::value::Type;
 
 use super::case::Case;
 use super::derivation::Derivation;
@@ -100,8 +101,12 @@ impl<'a> Attempts<'a> {
             return Outcome::Untested(execution.details.reason.clone().unwrap_or_default());
         }
         let seen: Vec<_> = execution.observations.iter().map(|(_, seen)| seen).collect();
-        let is_the_engines =
-            |breach: &Breach| fails_with_any_provider(self.observer, &self.survey.providers, scenario, &breach.symptom);
+        // Engines go wrong with collections, blocks and dynamic values, and not with a plain attribute of the block.
+        let member = self.survey.targets[case.target].schema.members.get(&case.attribute);
+        let is_plain = member.is_some_and(|member| matches!(member.ty, Some(Type::Bool | Type::Number | Type::String)));
+        let is_the_engines = |breach: &Breach| {
+            !is_plain && fails_with_any_provider(self.observer, &self.survey.providers, scenario, &breach.symptom)
+        };
         match examine(&self.survey.targets[case.target], case.derivation, steps, &seen, scenario.steps.len()) {
             // That was told of the base already.
             Outcome::Broke(Breach { rule: Rule::NotSettled, .. }) if facts.is_some_and(|it| !it.settles) => {
