@@ -69,6 +69,23 @@ impl Body {
         }
     }
 
+    /// Gives each argument of a nested block that has no type one, going by its name. Engines crash on a data source
+    /// with a block of any type when they put off its read until the apply.
+    pub fn type_nested_arguments(&mut self) {
+        for nested in self.blocks.values_mut() {
+            for (name, shape) in nested.written.iter_mut().filter(|(_, shape)| **shape == Shape::Any) {
+                *shape = if ["tags", "labels", "annotations"].iter().any(|end| name.ends_with(end)) {
+                    Shape::map(Shape::String)
+                } else if name.ends_with('s') && !["ss", "us"].iter().any(|end| name.ends_with(end)) {
+                    Shape::list(Shape::String)
+                } else {
+                    Shape::String
+                };
+            }
+            nested.type_nested_arguments();
+        }
+    }
+
     /// Adds what a test gives values for.
     pub fn mock(&mut self, given: BTreeMap<String, Shape>) {
         for (name, shape) in given {

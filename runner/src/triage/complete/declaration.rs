@@ -155,6 +155,8 @@ fn declared_type(kind: &str, name: &str, inferred: &InferredType, hints: &Hints)
     }
     if kind == "resource" {
         body.computed.remove("id");
+    } else if kind == "data" {
+        body.type_nested_arguments();
     }
     let mut lines = members(&body, Some((kind, name)), inferred.filler, hints);
     if !inferred.identity.is_empty() {

@@ -177,6 +177,13 @@ fn a_lone_expression_can_show_an_error_and_cannot_deny_one() {
 }
 
 #[test]
+fn an_inferred_data_source_that_is_read_late_crashes_no_engine() {
+    let text = "# It crashes\n```\nresource \"cloud_disk\" \"a\" {}\n\
+                data \"cloud_image\" \"b\" {\n  filter { values = [cloud_disk.a.id] }\n}\n```\n### Steps\n`terraform plan`";
+    triage(text, &[TERRAFORM], &[], "not_reproduced");
+}
+
+#[test]
 fn what_a_missing_module_causes_is_no_reproduction() {
     let test = "```\nrun \"a\" {\n  variables { n = 1 }\n  expect_failures = [var.n]\n}\n```\n`Error: Missing expected failure`";
     triage(test, &[TOFU], &[], "blocked")
