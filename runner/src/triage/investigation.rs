@@ -84,7 +84,9 @@ impl Investigation<'_> {
             self.context,
         );
         sampler.secrets().absorb(secrets);
-        self.search(&intake, &CaseRunner { loader, sampler: &sampler, engines: &engines })
+        let quoted = intake.symptom.as_ref().and_then(|symptom| symptom.diagnostics().first());
+        let reads_text = quoted.is_some_and(|quoted| quoted.printed_variables().next().is_some());
+        self.search(&intake, &CaseRunner { loader, sampler: &sampler, engines: &engines, reads_text })
     }
 
     fn step_engines(&self, intake: &Intake, loader: &Loader) -> Result<StepEngines, Fatal> {

@@ -47,6 +47,8 @@ pub struct CaseRunner<'a> {
     pub loader: Loader<'a>,
     pub sampler: &'a Sampler,
     pub engines: &'a [Engine],
+    /// Whether to get what a person would read, which costs a launch.
+    pub reads_text: bool,
 }
 
 impl CaseRunner<'_> {
@@ -63,7 +65,7 @@ impl CaseRunner<'_> {
             Err(refusal) => return Ok(vec![Err(refusal); releases.len()]),
         };
         let (sampler, bar) = (self.sampler, progress(releases.len()));
-        let depth = Depth { text: false, ..sampler.full_depth() };
+        let depth = Depth { text: self.reads_text, ..sampler.full_depth() };
         let runs = pool::map(releases, sampler.jobs_for(&scenario), &sampler.context.cancellation, |release| {
             bar.set_message(release.to_string());
             let run = sampler.run(&scenario, self.engine(release), depth).map(|run| run.steps);

@@ -98,6 +98,7 @@ fn provisioners(file: &ParsedFile) -> Vec<(&ParsedFile, &Block, &Block)> {
 fn is_stand_in(block: &Block) -> bool {
     let is_ours = |name: &str, value: Expr| match (name, value) {
         ("command", Expr::String(command)) => regex!(r"\Aecho >> [a-z][\w.-]*\.ran(?:; exit 1)?\z").is_match(&command),
+        ("command", Expr::Null) => true,
         ("environment", Expr::Object(all)) => {
             matches!(&all[..], [(Expr::String(key), Expr::Call(function, _))] if key == "REPORTED" && function == "jsonencode")
         }
@@ -123,7 +124,11 @@ fn stand_in(source: &str, block: &Block, provisioner: Option<&Provisioner>) -> (
         block.attributes.iter().partition(|(name, _)| META_ARGUMENTS.contains(&name.as_str()));
     let mut lines = vec![format!("{MADE_UP_MARK}: this runs in place of the report's `{}`.", block.label(0))];
     lines.extend(meta.iter().map(|(name, value)| format!("{name} = {}", value.at.text())));
-    lines.push(format!("command = \"echo >> {trace}{}\"", if fails { "; exit 1" } else { "" }));
+    // A null command runs nothing, and what the engine makes of it may be the point.
+    lines.push(match block.value("command") {
+        Some(command) if command.is_null() => "command = null".to_owned(),
+        _ => format!("command = \"echo >> {trace}{}\"", if fails { "; exit 1" } else { "" }),
+    });
     lines.push("environment = { REPORTED = jsonencode({".to_owned());
     lines.extend(own.iter().map(|(name, value)| format!("  {name} = {}", value.at.text().trim_end())));
     lines.push("}) }".to_owned());

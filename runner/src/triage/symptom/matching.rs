@@ -4,12 +4,13 @@
 use std::collections::BTreeSet;
 
 use regex::regex;
+use tfcorner_hcl::syntax::parse_file;
 use tfcorner_judge::noise::normalise::unwrapped;
 use tfcorner_judge::noise::{cycle_members, normalise};
 use tfcorner_model::diagnostic::Diagnostic;
 use tfcorner_model::observation::Observation;
 
-use super::quoted::Quoted;
+use super::quoted::{Quoted, diagnostics};
 use super::reported::Symptom;
 use crate::compare::Panic;
 
@@ -51,7 +52,7 @@ impl Symptom {
                 };
                 // The later errors of a report often follow from the first, or from an attempt to get round it.
                 let mut found = fitting(&all[0]);
-                if found.is_empty() {
+                if found.is_empty() || !all[0].is_as_revealing(seen, site) {
                     return None;
                 }
                 for more in all[1..].iter().flat_map(fitting) {
@@ -97,6 +98,17 @@ impl Quoted {
             return cycle_members(&whole).is_some_and(|seen| is_same_cycle(&reported, &seen, site.text));
         }
         self.has_summary(&seen.summary, site) && self.has_detail(&seen.detail, site) && self.has_place(seen, site)
+    }
+
+    /// If it prints a sensitive variable, that is the bug, and the error itself may be a rightful one.
+    fn is_as_revealing(&self, seen: &Observation, site: &Site) -> bool {
+        let is_secret = |name: &&str| {
+            let file = parse_file("main.tf", site.text);
+            file.is_some_and(|file| file.root.children("variable").any(|it| it.label(0) == *name && it.is_secret()))
+        };
+        let shown = seen.text.as_deref().map(diagnostics).unwrap_or_default();
+        let is_printed = |name: &str| shown.iter().flat_map(Self::printed_variables).any(|printed| printed == name);
+        self.printed_variables().filter(is_secret).all(is_printed)
     }
 
     fn has_summary(&self, seen: &str, site: &Site) -> bool {

@@ -36,6 +36,12 @@ impl Quoted {
             values: Vec::new(),
         }
     }
+
+    /// The names of the variables whose values it shows in clear.
+    pub fn printed_variables(&self) -> impl Iterator<Item = &str> {
+        let printed = self.values.iter().filter(|(_, value)| regex!(r#"^(?:"|-?\d)"#).is_match(value));
+        printed.filter_map(|(reference, _)| reference.strip_prefix("var.")?.split(['.', '[']).next())
+    }
 }
 
 /// The text without the boxes, quotation marks and times at the start of its lines.

@@ -52,7 +52,9 @@ impl Symptom {
         let plain = |text: &str| unwrapped(&normalise::text(&without_margins(text))).to_lowercase();
         let title = plain(told.lines().next().unwrap_or_default());
         let is_in_title = seen.summary.contains(' ') && title.contains(&plain(&seen.summary));
-        let (told, sentence) = (plain(told), normalise::first_sentence(&seen.detail));
+        // A message that the configuration itself has is one that the reporter wants to see.
+        let told = regex!(r"(?m)^.*\berror_message\s*=.*$").replace_all(told, "");
+        let (told, sentence) = (plain(&told), normalise::first_sentence(&seen.detail));
         let sentence = sentence.trim_end_matches('.');
         let is_told = |words: &str, least: usize| words.split(' ').count() >= least && told.contains(&plain(words));
         let mut quoted = Quoted::new(Severity::Error, &seen.summary);

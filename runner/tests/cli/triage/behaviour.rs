@@ -98,3 +98,27 @@ fn a_provisioners_own_command_runs_only_if_it_is_allowed() {
     let (project, _) = triage(&text, &[TOFU], &["--allow", "remote_modules"], "blocked");
     assert!(!project.read("case/scenario.hcl").contains("\"provisioners\""));
 }
+
+#[test]
+fn a_secret_in_a_rightful_error_is_reproduced_only_where_it_is_printed() {
+    let config = "variable \"pin\" {\n  sensitive = true\n  validation {\n    condition = length(var.pin) > 20\n    \
+                  error_message = \"The pin is too short.\"\n  }\n}";
+    let actual = "```\n│ Error: Invalid value for variable\n│\n│   on main.tf line 1:\n│    1: variable \"pin\" {\n\
+                  │     ├────────────────\n│     │ var.pin is \"walnut\"\n│\n│ The pin is too short.\n```";
+    let told = filed(config, "The value is hidden.", actual, "1. `terraform plan -var pin=walnut`");
+    let (_, ran) = triage(&told, &[BUGGY, TOFU], &[], "reproduced");
+    assert_eq!(ran.json["reproduced_on"], json!([BUGGY]));
+}
+
+#[test]
+fn a_message_that_only_the_configuration_has_is_no_symptom() {
+    let config = "resource \"terraform_data\" \"a\" {\n  lifecycle {\n    precondition {\n      condition = path.root == \"\"\n      \
+                  error_message = \"The root of this module must have no name.\"\n    }\n  }\n}";
+    triage(&format!("# About conditions\n```hcl\n{config}\n```\n"), &[TERRAFORM], &[], "no_symptom");
+}
+
+#[test]
+fn a_stand_in_keeps_a_null_command() {
+    let config = "resource \"terraform_data\" \"a\" {\n  provisioner \"local-exec\" {\n    command = null\n  }\n}";
+    triage(&filed(config, "An error.", "It crashes.", "1. `tofu apply`"), &[TOFU], &[], "reproduced");
+}
