@@ -37,10 +37,12 @@ impl Draft<'_> {
     }
 }
 
-/// The top of the crash or the first error with which `run` ended; if there is neither, the symptom.
+/// The top of the crash or the error with which `run` ended; if there is neither, the symptom.
 pub fn output(run: &Execution, finding: &Finding) -> String {
     let Some((_, seen)) = run.observations.last() else { return finding.symptom.clone() };
-    let errors = seen.errors().map(|error| format!("Error: {}\n\n{}", error.summary, error.detail));
+    // A finding may rest on an error that its own scenario asks for.
+    let (ours, others): (Vec<_>, Vec<_>) = seen.errors().partition(|error| finding.symptom.contains(&error.summary));
+    let errors = ours.into_iter().chain(others).map(|error| format!("Error: {}\n\n{}", error.summary, error.detail));
     let text = seen.crash.iter().map(|crash| crash.message.clone()).chain(errors).next();
     let text = text.unwrap_or_else(|| finding.symptom.clone());
     text.lines().take(MOST_LINES).map(escape_controls).collect::<Vec<_>>().join("\n")
