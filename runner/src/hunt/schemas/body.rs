@@ -45,19 +45,24 @@ fn one_block(name: &str, label: Option<String>, members: &Members, object: &Expr
 
 /// A `dynamic` block that takes all of its content from the elements of `for_each`.
 fn repeated(name: &str, nesting: Nesting, members: &Members, for_each: String) -> String {
+    let label = (nesting == Nesting::Map).then(|| format!("{name}.key"));
+    dynamic(name, for_each, label, &copy(members, &format!("{name}.value")))
+}
+
+/// A body that takes each attribute and block from the object `source`.
+pub fn copy(members: &Members, source: &str) -> String {
     let (mut arguments, mut blocks) = (Vec::new(), String::new());
-    for (inner_name, member) in members.iter().filter(|(_, member)| member.presence != Presence::Computed) {
-        let value = format!("{name}.value.{inner_name}");
+    for (name, member) in members.iter().filter(|(_, member)| member.presence != Presence::Computed) {
+        let value = format!("{source}.{name}");
         match &member.shape {
-            Shape::Typed(_) | Shape::Nested(..) => arguments.push((inner_name.as_str(), value)),
+            Shape::Typed(_) | Shape::Nested(..) => arguments.push((name.as_str(), value)),
             Shape::Block(nesting @ (Nesting::Single | Nesting::Group), inner) => {
-                blocks += &repeated(inner_name, *nesting, inner, value + "[*]");
+                blocks += &repeated(name, *nesting, inner, value + "[*]");
             }
-            Shape::Block(nesting, inner) => blocks += &repeated(inner_name, *nesting, inner, value),
+            Shape::Block(nesting, inner) => blocks += &repeated(name, *nesting, inner, value),
         }
     }
-    let label = (nesting == Nesting::Map).then(|| format!("{name}.key"));
-    dynamic(name, for_each, label, &(keys(arguments) + &blocks))
+    keys(arguments) + &blocks
 }
 
 fn dynamic(name: &str, for_each: String, label: Option<String>, content: &str) -> String {

@@ -1,15 +1,26 @@
 //! The ways to make a probe simpler. Each leads towards one plainest form, so that probes with one cause end up alike.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use tfcorner_proto::value::{Path, Step, Type};
 use tfcorner_provider::Kind;
 use tfcorner_provider::declared::Nesting;
 
+use super::draw_values::ODD_KEYS;
 use super::expr::{Expr, Form, Wrap, tokens};
 use super::probe::{Operation, Probe};
+use super::reader::Reader;
 use super::schema::{self, Member, Members, Presence, Shape};
 
 /// One simplification. It does nothing if an earlier one has taken its place away.
 pub type Edit = Box<dyn Fn(&mut Probe)>;
+
+/// `None` if the edit changes nothing, or leaves no valid probe.
+pub fn edited(probe: &Probe, edit: &Edit) -> Option<Probe> {
+    let mut edited = probe.clone();
+    edit(&mut edited);
+    edited.valid().filter(|edited| edited != probe)
+}
 
 /// Those that take away whole features and members. They are few, and leave little for the others to try.
 pub fn largest(probe: &Probe) -> Vec<Edit> {
@@ -59,14 +70,14 @@ fn of_whole(probe: &Probe) -> Vec<Edit> {
         Box::new(move |probe| probe.trees_mut().for_each(|tree| tree.change_all(&change)))
     };
     let mut edits: Vec<Edit> = vec![
-        Box::new(|probe| probe.read = None),
+        Box::new(|probe| probe.reader = None),
         Box::new(|probe| probe.ignores = None),
         Box::new(|probe| probe.accepts_proposed = false),
         Box::new(|probe| probe.kind = Kind::Resource),
-        Box::new(|probe| probe.read = probe.read.as_ref().map(|_| Path::default())),
+        Box::new(|probe| probe.reader = probe.reader.as_ref().map(|_| Reader::Argument(Path::default()))),
         everywhere(Box::new(|expr| expr.dynamic = false)),
     ];
-    let wraps: std::collections::BTreeSet<_> = probe.wraps().collect();
+    let wraps: BTreeSet<_> = probe.wraps().collect();
     edits.extend(wraps.into_iter().map(|wrap| everywhere(Box::new(move |expr| expr.wraps.retain(|it| *it != wrap)))));
     edits
 }
@@ -118,14 +129,19 @@ fn of_shape(name: &str, member: &Member) -> Vec<Edit> {
     match &member.shape {
         Shape::Typed(Type::String) => {}
         Shape::Typed(ty) => {
-            edits.extend(ty.element().map(|element| with_first_element(name, retype(element.clone()))));
+            let parts: Vec<&Type> = match ty {
+                Type::Tuple(types) => types.iter().collect(),
+                Type::Object(types) => types.values().collect(),
+                _ => ty.element().into_iter().collect(),
+            };
+            edits.extend(parts.into_iter().enumerate().map(|(at, part)| with_element(name, at, retype(part.clone()))));
             edits.extend(simpler_types(ty).into_iter().rev().map(retype));
         }
         Shape::Nested(Nesting::Single, _) | Shape::Block(Nesting::Single, _) => edits.push(hoisting(name)),
         Shape::Nested(Nesting::Group, _) | Shape::Block(Nesting::Group, _) => edits.push(renest(Nesting::Single)),
         Shape::Nested(..) | Shape::Block(..) => {
             edits.push(renest(Nesting::List));
-            edits.push(with_first_element(name, renest(Nesting::Single)));
+            edits.push(with_element(name, 0, renest(Nesting::Single)));
         }
     }
     if member.members().is_some() {
@@ -142,6 +158,9 @@ fn of_shape(name: &str, member: &Member) -> Vec<Edit> {
 /// The plainest first.
 fn simpler_types(ty: &Type) -> Vec<Type> {
     let mut types = vec![Type::String];
+    if ty.has_dynamic() {
+        types.push(Type::Dynamic);
+    }
     match ty {
         Type::List(of) => types.extend(simpler_types(of).into_iter().map(Type::list)),
         Type::Set(of) => {
@@ -164,7 +183,7 @@ fn simpler_types(ty: &Type) -> Vec<Type> {
 }
 
 /// Lets `change` alter the entries of each object that has the member `name`.
-fn on_holders(probe: &mut Probe, name: &str, change: impl Fn(&mut std::collections::BTreeMap<String, Expr>, Expr)) {
+fn on_holders(probe: &mut Probe, name: &str, change: impl Fn(&mut BTreeMap<String, Expr>, Expr)) {
     for tree in probe.trees_mut() {
         tree.change_all(&|expr| {
             if let Form::Mapping(entries) = &mut expr.form
@@ -176,15 +195,18 @@ fn on_holders(probe: &mut Probe, name: &str, change: impl Fn(&mut std::collectio
     }
 }
 
-/// `edit`, with each value of the member replaced by its first element.
-fn with_first_element(name: &str, edit: Edit) -> Edit {
+/// `edit`, with each value of the member replaced by its element at a position.
+fn with_element(name: &str, at: usize, edit: Edit) -> Edit {
     let name = name.to_owned();
     Box::new(move |probe| {
         edit(probe);
         on_holders(probe, &name, |entries, collection| {
-            let Some((_, first)) = collection.children().into_iter().next() else { return };
-            let wraps = [&first.wraps[..], &collection.wraps].concat();
-            entries.insert(name.clone(), Expr { wraps, dynamic: first.dynamic || collection.dynamic, ..first.clone() });
+            let Some((_, element)) = collection.children().into_iter().nth(at) else { return };
+            let wraps = [&element.wraps[..], &collection.wraps].concat();
+            entries.insert(
+                name.clone(),
+                Expr { wraps, dynamic: element.dynamic || collection.dynamic, ..element.clone() },
+            );
         });
     })
 }
@@ -201,9 +223,6 @@ fn hoisting(name: &str) -> Edit {
                 entries.extend(inner);
             }
         });
-        for path in probe.read.iter_mut().chain(&mut probe.ignores) {
-            path.0.retain(|step| *step != Step::Attribute(name.clone()));
-        }
     })
 }
 
@@ -253,7 +272,7 @@ fn plain_string(expr: &mut Expr) {
 
 fn plain_key(expr: &mut Expr) {
     if let Form::Mapping(entries) = &mut expr.form
-        && let Some(odd) = entries.keys().find(|key| super::generate::ODD_KEYS.contains(&key.as_str())).cloned()
+        && let Some(odd) = entries.keys().find(|key| ODD_KEYS.contains(&key.as_str())).cloned()
         && let Some(value) = entries.remove(&odd)
     {
         entries.insert("d".to_owned(), value);

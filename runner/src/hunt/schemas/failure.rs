@@ -5,7 +5,7 @@ use tfcorner_judge::noise::normalise;
 use tfcorner_model::diagnostic::{Diagnostic, Phase};
 use tfcorner_model::observation::Observation;
 
-use super::generate::NAMES;
+use super::draw_schema::NAMES;
 use super::probe::{Operation, Probe};
 use super::scenario::{Extent, number_in};
 use super::sighting::{Rule, Sighting};
@@ -32,10 +32,22 @@ pub fn sighting(probe: &Probe, stage: usize, seen: &Observation) -> Option<Sight
         applies: phase != Phase::Plan || generates,
         replans: phase == Phase::Replan,
     };
-    let sighting = |rule, signature, symptom: &str, explanation, phase| {
+    let sighting = |rule, signature: String, symptom: &str, explanation, phase| {
         let extent = extent(phase);
         let checks = if extent.renders { format!("{checks}\ntext {{ matches = anything() }}") } else { checks.clone() };
-        Sighting { rule, signature, symptom: symptom.to_owned(), explanation, checks, names_probe, stage, extent }
+        // The checks of a provider's answer give the same few reasons for many causes.
+        let is_specific = rule != Rule::Inconsistency;
+        Sighting {
+            rule,
+            signature,
+            is_specific,
+            symptom: symptom.to_owned(),
+            explanation,
+            checks,
+            names_probe,
+            stage,
+            extent,
+        }
     };
     if panic.is_some() || seen.died() {
         let phase =
@@ -43,7 +55,13 @@ pub fn sighting(probe: &Probe, stage: usize, seen: &Observation) -> Option<Sight
                 .or(seen.errors().next().map(|error| error.phase));
         let frame = panic.and_then(|panic| panic.caller.or(panic.frame)).unwrap_or_default();
         let explanation = format!("A valid configuration for a correct provider should work, but: {line}.");
-        let signature = format!("{frame}: {}", gist(&line));
+        let signature = match frame.split_once('.') {
+            // A marked value that is handed to one of these packages trips whichever function meets it first.
+            Some((package @ ("objchange" | "configschema"), _)) if line.contains("marked") => {
+                format!("{package}: a marked value")
+            }
+            _ => format!("{frame}: {}", gist(&line)),
+        };
         return Some(sighting(Rule::Crash, signature, &line, explanation, phase.unwrap_or(Phase::Plan)));
     }
     let of_error = |error: &Diagnostic| {
@@ -71,7 +89,9 @@ fn reason(error: &Diagnostic) -> String {
 
 /// The first words of a message that are not about one probe: no value, path, name or type.
 fn gist(message: &str) -> String {
-    let mut text = regex!(r#""(\\.|[^"\\])*""#).replace_all(message, "").into_owned();
+    // A quoted path may have quoted keys in it.
+    let text = regex!(r#"\["(\\.|[^"\\])*"\]"#).replace_all(message, "");
+    let mut text = regex!(r#""(\\.|[^"\\])*""#).replace_all(&text, "").into_owned();
     let innermost = regex!(r"\([^()\[\]{}]*\)|\[[^()\[\]{}]*\]|\{[^()\[\]{}]*\}");
     while innermost.is_match(&text) {
         text = innermost.replace_all(&text, "").into_owned();

@@ -3,8 +3,10 @@
 use fastrand::Rng;
 
 use super::explanations::Explanations;
+use super::generate::Abilities;
 use super::probe::Operation::{self, Apply, Destroy, Generate, Import, Mock, Refresh, Show};
-use super::sighting::Rule;
+use super::probe::Probe;
+use super::sighting::Sighting;
 use super::{batch, finding, generate, shrink};
 use crate::exit::Fatal;
 use crate::hunt::family::Family;
@@ -12,7 +14,6 @@ use crate::hunt::lab::Lab;
 
 /// More would save little, since each crash then costs more launches to trace.
 const PROBES_IN_A_ROUND: usize = 32;
-const EPHEMERAL: &str = "terraform >= 1.11 || tofu >= 1.11";
 const ANY: &str = "terraform || tofu";
 const IMPORT_BLOCKS: &str = "terraform >= 1.5 || tofu";
 
@@ -40,23 +41,40 @@ impl Family for Schemas {
     fn round(&self, lab: &Lab, rng: &mut Rng) -> Result<usize, Fatal> {
         let (operations, engines) = LIVES[usize::from(rng.u8(..LIVES.len() as u8))];
         let operations = if lab.fits(engines) { operations } else { LIVES[0].0 };
-        let draw = |_| generate::probe(rng, operations, lab.fits(EPHEMERAL));
+        let abilities = Abilities {
+            ephemeral: lab.fits("terraform >= 1.11 || tofu >= 1.11"),
+            actions: lab.fits("terraform >= 1.14"),
+        };
+        let draw = |_| generate::probe(rng, operations, abilities);
         let probes: Vec<_> = (0..PROBES_IN_A_ROUND).map(draw).collect();
         for (probe, sightings) in probes.iter().zip(batch::examine(lab, &self.explanations, &probes, None)?) {
             for sighting in sightings {
-                let is_worth_it = match self.explanations.of(probe, &sighting) {
-                    Some(_) if sighting.rule == Rule::Crash => false,
-                    Some(explanation) => lab.is_worth_shrinking(&explanation),
-                    None => sighting.rule != Rule::Crash || lab.is_worth_shrinking(&sighting.signature),
-                };
-                if is_worth_it && !lab.is_late() {
-                    let (probe, sighting) = shrink::shrink(lab, probe, &sighting)?;
-                    lab.report(&finding::of(&probe, &sighting))?;
-                    // This counts as its first time.
-                    lab.is_worth_shrinking(&self.explanations.add(&probe, sighting));
-                }
+                self.follow_up(lab, probe, &sighting)?;
             }
         }
         Ok(probes.len())
+    }
+}
+
+impl Schemas {
+    fn follow_up(&self, lab: &Lab, probe: &Probe, sighting: &Sighting) -> Result<(), Fatal> {
+        let is_worth_shrinking = match self.explanations.of(probe, sighting) {
+            // To shrink it again could only give the finding that is there.
+            Some(_) if sighting.is_specific => false,
+            Some(explanation) => lab.is_worth_shrinking(&explanation),
+            None => !sighting.is_specific || lab.is_worth_shrinking(&sighting.signature),
+        };
+        if !is_worth_shrinking {
+            return Ok(());
+        }
+        let shrunk = if lab.is_late() { None } else { shrink::shrink(lab, probe, sighting)? };
+        let Some((probe, sighting)) = shrunk else {
+            lab.drop_suspect(&sighting.signature, "the time was up before it was shrunk");
+            return Ok(());
+        };
+        lab.report(&finding::of(&probe, &sighting))?;
+        // This counts as its first time.
+        lab.is_worth_shrinking(&self.explanations.add(&probe, sighting));
+        Ok(())
     }
 }

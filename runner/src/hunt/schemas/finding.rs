@@ -5,7 +5,8 @@ use tfcorner_model::tree::Tree;
 use super::features;
 use super::probe::Probe;
 use super::scenario::{self, Extent, Numbered};
-use super::sighting::{Rule, Sighting};
+use super::schema::{self, Flag};
+use super::sighting::Sighting;
 use super::text::block;
 use crate::findings::{Finding, known_bug_step};
 
@@ -27,19 +28,33 @@ pub fn of(probe: &Probe, sighting: &Sighting) -> Finding {
             block(&header, &body)
         });
     }
-    let features = Vec::from_iter(features::of(probe)).join(", ");
+    let features = features::of(probe).into_iter().filter(|(_, is_telling)| *is_telling).map(|(name, _)| name);
+    let features = features.collect::<Vec<_>>().join(", ");
     Finding {
         rule: sighting.rule.name(),
-        // Where a panic was raised says enough.
-        cause: if sighting.rule == Rule::Crash {
+        cause: if sighting.is_specific || features.is_empty() {
             sighting.signature.clone()
         } else {
             format!("{features}: {}", sighting.signature)
         },
         symptom: sighting.symptom.clone(),
         explanation: sighting.explanation.clone(),
-        ingredients: Vec::new(),
+        ingredients: ingredients(probe),
         steps: steps.join("\n"),
         tree,
     }
+}
+
+/// Words that a scenario with the same cause must have too.
+fn ingredients(probe: &Probe) -> Vec<String> {
+    let has_flag = |flag| schema::all(&probe.members).iter().any(|(_, member)| member.has(flag));
+    let words = [
+        ("attribute \"", true),
+        ("block \"", probe.members.values().any(|member| member.is_block())),
+        ("write_only", has_flag(Flag::WriteOnly)),
+        ("sensitive", has_flag(Flag::Sensitive)),
+        ("ignore_changes", probe.ignores.is_some()),
+        ("accepts_proposed", probe.accepts_proposed),
+    ];
+    words.into_iter().filter(|(_, is_needed)| *is_needed).map(|(word, _)| word.to_owned()).collect()
 }

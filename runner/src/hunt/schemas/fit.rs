@@ -52,10 +52,8 @@ impl Place {
 
     fn member(mut self, member: &Member, given: Option<Expr>) -> Option<Expr> {
         let (is_barred, is_needed) = match self.side {
-            Side::Configuration => (member.presence == Presence::Computed, member.presence == Presence::Required),
-            Side::Remote => {
-                (member.has(Flag::WriteOnly), member.presence == Presence::Required || member.has(Flag::Default))
-            }
+            Side::Configuration => (member.presence == Presence::Computed, member.is_required()),
+            Side::Remote => (member.has(Flag::WriteOnly), member.is_required() || member.has(Flag::Default)),
         };
         let mut expr = match given {
             _ if is_barred => return None,

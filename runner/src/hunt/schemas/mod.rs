@@ -6,6 +6,8 @@
 
 mod batch;
 mod body;
+mod draw_schema;
+mod draw_values;
 mod edits;
 mod explanations;
 mod expr;
@@ -17,11 +19,14 @@ mod fit;
 mod generate;
 mod oracles;
 mod probe;
+mod reader;
 mod scenario;
 mod schema;
 mod secrets;
 mod shrink;
 mod sighting;
+#[cfg(test)]
+mod tests;
 mod text;
 
 pub use family::start;

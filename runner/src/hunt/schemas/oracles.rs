@@ -59,6 +59,7 @@ impl Evidence<'_> {
         Some(Sighting {
             rule,
             signature: symptom.into(),
+            is_specific: false,
             symptom: symptom.into(),
             explanation,
             checks,
@@ -190,8 +191,9 @@ fn planned(address: &str, change: &Change) -> String {
     format!("resource \"{address}\" {{ action = \"{}\" }}", change.action.name())
 }
 
+/// Those in its known strings. The prefix of an unknown is not shown.
 fn tokens_of(value: &Value) -> BTreeSet<String> {
-    tokens(&value.to_string())
+    value.as_str().map_or_else(|| value.members().flat_map(tokens_of).collect(), tokens)
 }
 
 /// The names of `member` and of the members beneath it whose part of `value` is unknown.

@@ -1,24 +1,23 @@
 //! One generated type, and the stages that an object of it is taken through.
 
-use tfcorner_proto::value::{Path, Step, Type};
+use tfcorner_proto::value::Path;
 use tfcorner_provider::Kind;
-use tfcorner_provider::declared::Nesting;
 
 use super::expr::{Expr, Form, Wrap};
 use super::fit::{Side, fit};
+use super::reader::{Reader, valid_path};
 use super::schema::{self, Flag, Members, Presence, Shape, Surroundings};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
-    /// A resource, a data source or an ephemeral resource.
+    /// A resource, a data source, an ephemeral resource or an action.
     pub kind: Kind,
     pub members: Members,
     /// The provider plans an update just as the engine proposes it.
     pub accepts_proposed: bool,
     /// What `ignore_changes` lists. The empty path is `all`.
     pub ignores: Option<Path>,
-    /// The part of the object that a second resource takes as its argument.
-    pub read: Option<Path>,
+    pub reader: Option<Reader>,
     pub stages: Vec<Stage>,
 }
 
@@ -93,15 +92,19 @@ impl Probe {
             }
             stage.remote.take_if(|remote| remote.children().is_empty());
         }
-        self.read.take_if(|path| !reaches(&self.members, &path.0));
-        self.ignores.take_if(|path| self.kind != Kind::Resource || !reaches(&self.members, &path.0));
+        self.reader = match self.kind {
+            Kind::Action => Some(Reader::Trigger(Path::default())),
+            kind => self.reader.and_then(|reader| reader.valid(kind, &self.members)),
+        };
+        self.ignores.take_if(|_| self.kind != Kind::Resource);
+        self.ignores = self.ignores.and_then(|path| valid_path(&self.members, path));
         Some(self)
     }
 
     fn restrict_schema(&mut self) {
         // The provider's own `id` finds the object.
         self.members.remove("id");
-        let is_resource = self.kind == Kind::Resource;
+        let (is_resource, is_action) = (self.kind == Kind::Resource, self.kind == Kind::Action);
         self.accepts_proposed &= is_resource;
         let accepts_proposed = self.accepts_proposed;
         schema::change_all(&mut self.members, &|member| {
@@ -112,9 +115,13 @@ impl Probe {
                     inner.presence = if inner.is_computed() { inner.presence } else { Presence::OptionalComputed };
                 }
             }
+            if is_action && member.is_computed() {
+                member.presence = Presence::Optional;
+            }
             member.flags.retain(|flag| match flag {
                 Flag::Sensitive | Flag::Deprecated => true,
-                Flag::WriteOnly | Flag::UseStateForUnknown | Flag::Refined => is_resource,
+                Flag::WriteOnly => is_resource || is_action,
+                Flag::UseStateForUnknown | Flag::Refined => is_resource,
                 // A proposal has no defaults, and the provider would compare it with a plan that has.
                 Flag::Default | Flag::RequiresReplace => is_resource && !accepts_proposed,
             });
@@ -125,7 +132,7 @@ impl Probe {
     /// Engines leave sensitive, deprecated and write-only values out of what they generate, write an empty string as
     /// null for the old SDK's sake, and cannot tell a list from a tuple. None of that could settle.
     fn prepare_to_generate(&mut self) {
-        (self.read, self.ignores) = (None, None);
+        (self.reader, self.ignores) = (None, None);
         schema::change_all(&mut self.members, &|member| {
             member.flags.retain(|flag| !matches!(flag, Flag::Deprecated | Flag::Default));
             if member.has(Flag::WriteOnly) {
@@ -162,19 +169,4 @@ fn remote_members(members: &Members, operation: Operation, remote: &Expr) -> Mem
         }
     });
     members
-}
-
-/// Whether an object of `members` may have a place at `path`.
-fn reaches(members: &Members, path: &[Step]) -> bool {
-    let [Step::Attribute(name), rest @ ..] = path else { return path.is_empty() };
-    let Some(member) = members.get(name) else { return false };
-    match (member.nesting().zip(member.members()), rest) {
-        (_, []) => true,
-        (Some((Nesting::Single | Nesting::Group, inner)), rest)
-        | (Some((Nesting::List, inner)), [Step::Index(_), rest @ ..])
-        | (Some((Nesting::Map, inner)), [Step::Key(_), rest @ ..]) => reaches(inner, rest),
-        (None, [Step::Index(_)]) => matches!(member.ty(), Type::List(_)),
-        (None, [Step::Key(_)]) => matches!(member.ty(), Type::Map(_)),
-        _ => false,
-    }
 }

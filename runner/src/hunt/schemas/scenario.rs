@@ -3,12 +3,13 @@
 use regex::regex;
 use tfcorner_hcl::write::quoted;
 use tfcorner_model::tree::{self, File, Tree};
-use tfcorner_proto::value::{Path, Step};
+use tfcorner_proto::value::Path;
 use tfcorner_provider::Kind;
 
-use super::body::body;
+use super::body::{body, copy};
 use super::expr::{EPHEMERAL_ZERO, Expr, UNKNOWN_ZERO};
 use super::probe::{Operation, Probe};
+use super::reader::Reader;
 use super::schema::declarations;
 use super::text::{block, keys};
 
@@ -50,14 +51,18 @@ impl Numbered<'_> {
     }
 
     pub fn reader_address(self) -> String {
-        format!("box_reader.{}", self.name())
+        match self.probe.reader {
+            Some(Reader::Copy) => format!("{}.copy", self.type_name()),
+            _ => format!("box_reader.{}", self.name()),
+        }
     }
 
     fn keyword(self) -> &'static str {
         match self.probe.kind {
             Kind::Data => "data",
             Kind::Ephemeral => "ephemeral",
-            _ => "resource",
+            Kind::Action => "action",
+            Kind::Resource | Kind::List => "resource",
         }
     }
 
@@ -82,20 +87,33 @@ impl Numbered<'_> {
         let ignored = |path: &Path| if path.0.is_empty() { "all".to_owned() } else { format!("[{path}]") };
         let lifecycle =
             self.probe.ignores.iter().map(|path| block("lifecycle", &keys([("ignore_changes", ignored(path))])));
-        let content = body(&self.probe.members, &config) + &lifecycle.collect::<String>();
+        let mut content = body(&self.probe.members, &config) + &lifecycle.collect::<String>();
+        if self.probe.kind == Kind::Action {
+            content = block("config", &content);
+        }
         blocks.push(block(&format!("{} \"a\"", self.header()), &content));
-        blocks.extend(self.probe.read.iter().map(|path| self.reader(path)));
+        blocks.extend(self.probe.reader.iter().map(|reader| self.reader(reader, stage)));
         blocks
     }
 
-    fn reader(self, path: &Path) -> String {
-        let reference = match &path.0[..] {
-            [] => self.address(),
-            [Step::Attribute(name)] => format!("{}.{name}", self.address()),
-            _ => format!("try({}.{path}, null)", self.address()),
+    fn reader(self, reader: &Reader, stage: usize) -> String {
+        let at = |path: &Path| if path.0.is_empty() { self.address() } else { format!("{}.{path}", self.address()) };
+        let content = match reader {
+            Reader::Copy => {
+                return block(&format!("{} \"copy\"", self.header()), &copy(&self.probe.members, &self.address()));
+            }
+            Reader::Argument(path) => {
+                let reference = if path.0.len() > 1 { format!("try({}, null)", at(path)) } else { at(path) };
+                keys([(if self.probe.kind == Kind::Ephemeral { "secret" } else { "value" }, reference)])
+            }
+            Reader::Trigger(path) if self.probe.kind == Kind::Action => {
+                let trigger =
+                    [("events", "[after_create, after_update]".to_owned()), ("actions", format!("[{}]", at(path)))];
+                keys([("value", stage.to_string())]) + &block("lifecycle", &block("action_trigger", &keys(trigger)))
+            }
+            Reader::Trigger(path) => block("lifecycle", &keys([("replace_triggered_by", format!("[{}]", at(path)))])),
         };
-        let argument = if self.probe.kind == Kind::Ephemeral { "secret" } else { "value" };
-        block(&format!("resource \"box_reader\" \"{}\"", self.name()), &keys([(argument, reference)]))
+        block(&format!("resource \"box_reader\" \"{}\"", self.name()), &content)
     }
 
     /// Its block of this type, such as `drift`, with the stage's remote values under `key`.
@@ -121,7 +139,8 @@ pub fn provider(probes: &[Numbered]) -> String {
         types += &block("resource \"box_source\"", &(attribute("stage", &[]) + &zero));
     }
     let reads = |is_ephemeral| {
-        probes.iter().any(|it| it.probe.read.is_some() && (it.probe.kind == Kind::Ephemeral) == is_ephemeral)
+        let has_reader = |probe: &Probe| probe.reader.as_ref().is_some_and(|reader| *reader != Reader::Copy);
+        probes.iter().any(|it| has_reader(it.probe) && (it.probe.kind == Kind::Ephemeral) == is_ephemeral)
     };
     let value = reads(false).then(|| attribute("value", &[("type", "any")]));
     let secret = reads(true).then(|| attribute("secret", &[("type", "any"), ("write_only", "true")]));

@@ -81,6 +81,16 @@ impl Member {
         matches!(self.presence, Presence::Computed | Presence::OptionalComputed)
     }
 
+    /// A group is never null, so it needs what its members need.
+    pub fn is_required(&self) -> bool {
+        match &self.shape {
+            Shape::Block(Nesting::Group, members) => {
+                members.values().any(|it| it.is_required() || it.has(Flag::Default))
+            }
+            _ => self.presence == Presence::Required,
+        }
+    }
+
     pub fn nesting(&self) -> Option<Nesting> {
         match self.shape {
             Shape::Typed(_) => None,
@@ -182,7 +192,7 @@ impl Member {
 
 impl Flag {
     /// Its key and value in the declaration of a member of type `ty`.
-    pub fn setting(self, ty: &Type) -> (&'static str, &'static str) {
+    fn setting(self, ty: &Type) -> (&'static str, &'static str) {
         match (self, ty) {
             (Self::Sensitive, _) => ("sensitive", "true"),
             (Self::WriteOnly, _) => ("write_only", "true"),
@@ -200,7 +210,7 @@ impl Flag {
     }
 }
 
-pub fn nesting_name(nesting: Nesting) -> &'static str {
+fn nesting_name(nesting: Nesting) -> &'static str {
     match nesting {
         Nesting::Single => "single",
         Nesting::List => "list",
@@ -216,6 +226,14 @@ pub fn make_valid(members: &mut Members, around: Surroundings) {
         member.make_valid(around);
     }
     members.retain(|_, member| member.is_block() || member.members().is_none_or(|inner| !inner.is_empty()));
+}
+
+pub fn has_any_in_collection(ty: &Type) -> bool {
+    match ty {
+        Type::Tuple(types) => types.iter().any(has_any_in_collection),
+        Type::Object(types) => types.values().any(has_any_in_collection),
+        _ => ty.element().is_some_and(Type::has_dynamic),
+    }
 }
 
 /// Each member at any depth, with its name, outer ones first.

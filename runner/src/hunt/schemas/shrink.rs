@@ -1,7 +1,7 @@
 //! Makes a probe as small as it can be while one oracle still fires on it.
 
 use super::batch::examine;
-use super::edits::{self, Edit};
+use super::edits::{self, Edit, edited};
 use super::explanations::Explanations;
 use super::probe::Probe;
 use super::sighting::Sighting;
@@ -11,8 +11,9 @@ use crate::hunt::lab::Lab;
 /// Edits only simplify, but `fit` may put back what one takes away, so the passes need a limit.
 const MOST_PASSES: usize = 16;
 
-/// The smallest probe that was found to show what `sighting` says, and its own sighting.
-pub fn shrink(lab: &Lab, probe: &Probe, sighting: &Sighting) -> Result<(Probe, Sighting), Fatal> {
+/// The smallest probe that was found to show what `sighting` says, and its own sighting. `None` if the time ran
+/// out first.
+pub fn shrink(lab: &Lab, probe: &Probe, sighting: &Sighting) -> Result<Option<(Probe, Sighting)>, Fatal> {
     let mut probe = probe.clone();
     probe.stages.truncate(sighting.stage + 1);
     let mut shrinker = Shrinker { lab, probe, sighting: sighting.clone(), harmless: Vec::new() };
@@ -20,11 +21,13 @@ pub fn shrink(lab: &Lab, probe: &Probe, sighting: &Sighting) -> Result<(Probe, S
     shrinker.in_turn(&edits::of_stages(&shrinker.probe))?;
     shrinker.pass(&edits::largest(&shrinker.probe))?;
     for _ in 0..MOST_PASSES {
-        if !shrinker.pass(&edits::of(&shrinker.probe))? {
+        if lab.is_late() {
+            return Ok(None);
+        } else if !shrinker.pass(&edits::of(&shrinker.probe))? {
             break;
         }
     }
-    Ok((shrinker.probe, shrinker.sighting))
+    Ok(Some((shrinker.probe, shrinker.sighting)))
 }
 
 struct Shrinker<'a> {
@@ -33,13 +36,6 @@ struct Shrinker<'a> {
     sighting: Sighting,
     /// The candidates that did not show it.
     harmless: Vec<Probe>,
-}
-
-/// `None` if the edit changes nothing.
-fn edited(probe: &Probe, edit: &Edit) -> Option<Probe> {
-    let mut edited = probe.clone();
-    edit(&mut edited);
-    edited.valid().filter(|edited| edited != probe)
 }
 
 impl Shrinker<'_> {

@@ -39,6 +39,8 @@ pub struct Sighting {
     pub rule: Rule,
     /// What was seen, in words that stay the same while the probe shrinks.
     pub signature: String,
+    /// Whether the signature is enough to tell its cause, as the place of a panic is.
+    pub is_specific: bool,
     /// The panic's line, the error's summary, or else what was seen.
     pub symptom: String,
     /// What should have happened, and what did.
