@@ -100,9 +100,8 @@ impl<'a> Batch<'a> {
     /// Finds whose failure it is, where the engine does not say.
     fn trace(&mut self, numbers: &[usize], stage: usize, extent: Extent, seen: &Observation) -> Result<(), Fatal> {
         let failure = failure::sighting(&self.probes[numbers[0]], stage, seen);
-        let may_have_it = |number: &usize| {
-            failure.as_ref().is_some_and(|it| self.explanations.of(&self.probes[*number], it).is_some())
-        };
+        let may_have_it =
+            |number: &usize| failure.as_ref().is_some_and(|it| self.explanations.explain(&self.probes[*number], it));
         let (suspects, others): (Vec<_>, Vec<_>) = numbers.iter().copied().partition(may_have_it);
         if suspects.is_empty() || suspects.len() > numbers.len() / 2 {
             let (first, second) = numbers.split_at(numbers.len() / 2);
@@ -150,9 +149,7 @@ impl<'a> Batch<'a> {
             let progress = &mut self.progress[number];
             progress.sightings.extend(sightings);
             if let Some(resources) = resources {
-                let is_own = |it: &&Json| {
-                    ["type", "name"].iter().any(|key| it[key].as_str().and_then(number_in) == Some(number))
-                };
+                let is_own = |it: &&Json| it["type"].as_str().and_then(number_in) == Some(number);
                 progress.resources = resources.iter().filter(is_own).cloned().collect();
             }
         }

@@ -76,6 +76,7 @@ impl<'a> Values<'a> {
                 let mut value = self.typed(ty, before);
                 if member.has(Flag::WriteOnly) && self.rng.one_in(2) {
                     value.wraps.push(Wrap::Ephemeral);
+                    value.wraps.dedup();
                 }
                 value
             }

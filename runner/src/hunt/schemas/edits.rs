@@ -202,7 +202,8 @@ fn with_element(name: &str, at: usize, edit: Edit) -> Edit {
         edit(probe);
         on_holders(probe, &name, |entries, collection| {
             let Some((_, element)) = collection.children().into_iter().nth(at) else { return };
-            let wraps = [&element.wraps[..], &collection.wraps].concat();
+            let mut wraps = [&element.wraps[..], &collection.wraps].concat();
+            wraps.dedup();
             entries.insert(
                 name.clone(),
                 Expr { wraps, dynamic: element.dynamic || collection.dynamic, ..element.clone() },

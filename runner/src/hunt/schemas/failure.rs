@@ -8,7 +8,7 @@ use tfcorner_model::observation::Observation;
 use super::draw_schema::NAMES;
 use super::probe::{Operation, Probe};
 use super::scenario::{Extent, number_in};
-use super::sighting::{Rule, Sighting};
+use super::sighting::{Precision, Rule, Sighting};
 use crate::findings::Symptom;
 
 const TYPE_WORDS: [&str; 12] =
@@ -35,12 +35,16 @@ pub fn sighting(probe: &Probe, stage: usize, seen: &Observation) -> Option<Sight
     let sighting = |rule, signature: String, symptom: &str, explanation, phase| {
         let extent = extent(phase);
         let checks = if extent.renders { format!("{checks}\ntext {{ matches = anything() }}") } else { checks.clone() };
-        // The checks of a provider's answer give the same few reasons for many causes.
-        let is_specific = rule != Rule::Inconsistency;
+        let precision = match rule {
+            Rule::Inconsistency if signature.contains("inconsistent values for sensitive") => Precision::Withheld,
+            // The checks of a provider's answer give the same few reasons for many causes.
+            Rule::Inconsistency => Precision::Shared,
+            _ => Precision::Specific,
+        };
         Sighting {
             rule,
             signature,
-            is_specific,
+            precision,
             symptom: symptom.to_owned(),
             explanation,
             checks,

@@ -58,13 +58,7 @@ impl Family for Schemas {
 
 impl Schemas {
     fn follow_up(&self, lab: &Lab, probe: &Probe, sighting: &Sighting) -> Result<(), Fatal> {
-        let is_worth_shrinking = match self.explanations.of(probe, sighting) {
-            // To shrink it again could only give the finding that is there.
-            Some(_) if sighting.is_specific => false,
-            Some(explanation) => lab.is_worth_shrinking(&explanation),
-            None => !sighting.is_specific || lab.is_worth_shrinking(&sighting.signature),
-        };
-        if !is_worth_shrinking {
+        if self.explanations.excuse(probe, sighting) {
             return Ok(());
         }
         let shrunk = if lab.is_late() { None } else { shrink::shrink(lab, probe, sighting)? };
@@ -72,9 +66,11 @@ impl Schemas {
             lab.drop_suspect(&sighting.signature, "the time was up before it was shrunk");
             return Ok(());
         };
-        lab.report(&finding::of(&probe, &sighting))?;
-        // This counts as its first time.
-        lab.is_worth_shrinking(&self.explanations.add(&probe, sighting));
+        let is_confirmed = lab.report(&finding::of(&probe, &sighting))?;
+        // One that did not show again must not stand in the way of a better example, but a few tries are enough.
+        if is_confirmed || !lab.is_worth_shrinking(&sighting.signature) {
+            self.explanations.add(&probe, sighting);
+        }
         Ok(())
     }
 }

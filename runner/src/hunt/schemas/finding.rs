@@ -6,7 +6,7 @@ use super::features;
 use super::probe::Probe;
 use super::scenario::{self, Extent, Numbered};
 use super::schema::{self, Flag};
-use super::sighting::Sighting;
+use super::sighting::{Precision, Sighting};
 use super::text::block;
 use crate::findings::{Finding, known_bug_step};
 
@@ -32,10 +32,10 @@ pub fn of(probe: &Probe, sighting: &Sighting) -> Finding {
     let features = features.collect::<Vec<_>>().join(", ");
     Finding {
         rule: sighting.rule.name(),
-        cause: if sighting.is_specific || features.is_empty() {
-            sighting.signature.clone()
-        } else {
-            format!("{features}: {}", sighting.signature)
+        cause: match sighting.precision {
+            Precision::Specific => sighting.signature.clone(),
+            _ if features.is_empty() => sighting.symptom.clone(),
+            Precision::Shared | Precision::Withheld => format!("{features}: {}", sighting.symptom),
         },
         symptom: sighting.symptom.clone(),
         explanation: sighting.explanation.clone(),

@@ -100,6 +100,8 @@ impl Place {
                 if let Form::Sequence(elements) = &mut expr.form {
                     elements.resize(types.len(), Form::Null.into());
                 }
+                // Bounds on its length would make it a list.
+                expr.wraps.retain(|wrap| *wrap != Wrap::Refined);
             }
             Type::Object(types) => {
                 let attribute = |name: &String| (name.clone(), expr.get(name).cloned().unwrap_or(Form::Null.into()));

@@ -13,7 +13,7 @@ use super::probe::{Operation, Probe};
 use super::scenario::{Extent, Numbered};
 use super::schema::{Flag, Member, Presence};
 use super::secrets;
-use super::sighting::{Rule, Sighting};
+use super::sighting::{Precision, Rule, Sighting};
 
 const PLANNED: Extent = Extent { renders: false, applies: false, replans: false };
 const RENDERED: Extent = Extent { renders: true, ..PLANNED };
@@ -59,7 +59,7 @@ impl Evidence<'_> {
         Some(Sighting {
             rule,
             signature: symptom.into(),
-            is_specific: false,
+            precision: Precision::Shared,
             symptom: symptom.into(),
             explanation,
             checks,
@@ -133,7 +133,8 @@ impl Evidence<'_> {
     fn ignored_change(&self) -> Option<Sighting> {
         let change = self.change().filter(|change| change.action == Action::Update || change.action.is_replace())?;
         let ignores_all = self.probe().ignores.as_ref().is_some_and(|path| path.0.is_empty());
-        if !ignores_all || self.operation() == Operation::Refresh || change.before.value == change.after.value {
+        let is_drift = self.operation() == Operation::Refresh;
+        if !ignores_all || is_drift || change.before.value == change.after.value || self.may_merge_elements() {
             return None;
         }
         let expected = "With `ignore_changes = all` an object should stay as it is";
@@ -167,13 +168,16 @@ impl Evidence<'_> {
         self.sighting(Rule::Unsettled, symptom, "An apply should leave nothing to do", checks, extent)
     }
 
-    fn differs_from_generated(&self) -> Option<Sighting> {
-        let change = self.change().filter(|change| change.before.value != change.after.value)?;
-        // Elements of a set that differ only in what is left out of the configuration become one.
+    /// Elements of a set become one if they differ only in what a configuration that is made from the state leaves out.
+    fn may_merge_elements(&self) -> bool {
         let is_left_out = |inner: &Member| inner.presence == Presence::Computed || inner.has(Flag::Sensitive);
         let may_merge = |member: &Member| member.nesting() == Some(Nesting::Set) && member.any(&is_left_out);
-        if self.operation() != Operation::Generate || self.probe().members.values().any(|member| member.any(&may_merge))
-        {
+        self.probe().members.values().any(|member| member.any(&may_merge))
+    }
+
+    fn differs_from_generated(&self) -> Option<Sighting> {
+        let change = self.change().filter(|change| change.before.value != change.after.value)?;
+        if self.operation() != Operation::Generate || self.may_merge_elements() {
             return None;
         }
         let expected = "Generated configuration should describe the imported object";

@@ -2,11 +2,12 @@
 
 use tfcorner_proto::value::Path;
 use tfcorner_provider::Kind;
+use tfcorner_provider::declared::Nesting;
 
 use super::expr::{Expr, Form, Wrap};
 use super::fit::{Side, fit};
 use super::reader::{Reader, valid_path};
-use super::schema::{self, Flag, Members, Presence, Shape, Surroundings};
+use super::schema::{self, Flag, Member, Members, Presence, Shape, Surroundings};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
@@ -88,7 +89,11 @@ impl Probe {
                 fit(&self.members, config, Side::Configuration);
             }
             if let Some(remote) = &mut stage.remote {
-                fit(&remote_members(&self.members, stage.operation, remote), remote, Side::Remote);
+                fit(
+                    &remote_members(&self.members, stage.operation, stage.config.as_ref(), remote),
+                    remote,
+                    Side::Remote,
+                );
             }
             stage.remote.take_if(|remote| remote.children().is_empty());
         }
@@ -105,7 +110,12 @@ impl Probe {
         // The provider's own `id` finds the object.
         self.members.remove("id");
         let (is_resource, is_action) = (self.kind == Kind::Resource, self.kind == Kind::Action);
-        self.accepts_proposed &= is_resource;
+        // Engines choose not to pair the elements of a set in a set when they propose.
+        let is_set = |member: &Member| member.nesting() == Some(Nesting::Set);
+        let holds_set =
+            |outer: &Member| outer.members().into_iter().flat_map(Members::values).any(|it| it.any(&is_set));
+        let has_set_in_set = schema::all(&self.members).iter().any(|(_, outer)| is_set(outer) && holds_set(outer));
+        self.accepts_proposed &= is_resource && !has_set_in_set;
         let accepts_proposed = self.accepts_proposed;
         schema::change_all(&mut self.members, &|member| {
             // An engine takes a prior value with an attribute that is not computed to have been configured, and
@@ -157,15 +167,17 @@ impl Probe {
     }
 }
 
-/// The members that `remote` may set. Drift leaves the others as they are, and a mock gives only computed values.
-fn remote_members(members: &Members, operation: Operation, remote: &Expr) -> Members {
+/// The members that `remote` may set. Drift leaves the others as they are, and a mock gives only computed values that
+/// are not configured.
+fn remote_members(members: &Members, operation: Operation, config: Option<&Expr>, remote: &Expr) -> Members {
     let mut members = members.clone();
     members.retain(|name, member| match operation {
         Operation::Import | Operation::Generate => true,
         Operation::Apply | Operation::Refresh | Operation::Show | Operation::Destroy => remote.get(name).is_some(),
         Operation::Mock => {
             let is_given = remote.get(name).is_some_and(|value| value.form != Form::Null);
-            is_given && member.is_computed() && matches!(member.shape, Shape::Typed(_))
+            let is_configured = config.is_some_and(|config| config.get(name).is_some());
+            is_given && !is_configured && member.is_computed() && matches!(member.shape, Shape::Typed(_))
         }
     });
     members

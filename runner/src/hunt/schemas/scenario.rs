@@ -53,7 +53,7 @@ impl Numbered<'_> {
     pub fn reader_address(self) -> String {
         match self.probe.reader {
             Some(Reader::Copy) => format!("{}.copy", self.type_name()),
-            _ => format!("box_reader.{}", self.name()),
+            _ => format!("{}_reader.a", self.type_name()),
         }
     }
 
@@ -71,7 +71,14 @@ impl Numbered<'_> {
         let imported = first.remote.as_ref().filter(|_| first.operation != Operation::Mock);
         let accepts_proposed = self.probe.accepts_proposed.then(|| ("accepts_proposed", "true".to_owned()));
         let settings = accepts_proposed.into_iter().chain(imported.map(|object| ("import", object.spelling())));
-        block(&self.header(), &(declarations(&self.probe.members) + &keys(settings)))
+        let own = block(&self.header(), &(declarations(&self.probe.members) + &keys(settings)));
+        // Each reader has a type of its own, since two of one type that were created apart could get the same id.
+        let argument = match (&self.probe.reader, self.probe.kind) {
+            (None | Some(Reader::Copy), _) => return own,
+            (_, Kind::Ephemeral) => attribute("value", &[("type", "any"), ("write_only", "true")]),
+            _ => attribute("value", &[("type", "any")]),
+        };
+        own + &block(&format!("resource \"{}_reader\"", self.type_name()), &argument)
     }
 
     fn header(self) -> String {
@@ -104,7 +111,7 @@ impl Numbered<'_> {
             }
             Reader::Argument(path) => {
                 let reference = if path.0.len() > 1 { format!("try({}, null)", at(path)) } else { at(path) };
-                keys([(if self.probe.kind == Kind::Ephemeral { "secret" } else { "value" }, reference)])
+                keys([("value", reference)])
             }
             Reader::Trigger(path) if self.probe.kind == Kind::Action => {
                 let trigger =
@@ -113,7 +120,7 @@ impl Numbered<'_> {
             }
             Reader::Trigger(path) => block("lifecycle", &keys([("replace_triggered_by", format!("[{}]", at(path)))])),
         };
-        block(&format!("resource \"box_reader\" \"{}\"", self.name()), &content)
+        block(&format!("resource \"{}_reader\" \"a\"", self.type_name()), &content)
     }
 
     /// Its block of this type, such as `drift`, with the stage's remote values under `key`.
@@ -121,6 +128,10 @@ impl Numbered<'_> {
         let values = self.probe.stages[stage].remote.as_ref().map(Expr::spelling)?;
         Some(block(&format!("{block_type} \"{}\"", self.type_name()), &keys([(key, values)])))
     }
+}
+
+fn attribute(name: &str, settings: &[(&str, &str)]) -> String {
+    block(&format!("attribute \"{name}\""), &keys(settings.iter().map(|(key, value)| (*key, (*value).to_owned()))))
 }
 
 /// The number of the first probe that a text names.
@@ -131,21 +142,9 @@ pub fn number_in(text: &str) -> Option<usize> {
 /// The `provider` block that declares their types.
 pub fn provider(probes: &[Numbered]) -> String {
     let mut types: String = probes.iter().map(|numbered| numbered.declaration()).collect();
-    let attribute = |name: &str, settings: &[(&str, &str)]| {
-        block(&format!("attribute \"{name}\""), &keys(settings.iter().map(|(key, value)| (*key, (*value).to_owned()))))
-    };
     if probes.iter().any(|it| it.probe.wraps().any(|wrap| wrap.is_unknown())) {
         let zero = attribute("zero", &[("type", "number"), ("computed", "true"), ("applied", "0")]);
         types += &block("resource \"box_source\"", &(attribute("stage", &[]) + &zero));
-    }
-    let reads = |is_ephemeral| {
-        let has_reader = |probe: &Probe| probe.reader.as_ref().is_some_and(|reader| *reader != Reader::Copy);
-        probes.iter().any(|it| has_reader(it.probe) && (it.probe.kind == Kind::Ephemeral) == is_ephemeral)
-    };
-    let value = reads(false).then(|| attribute("value", &[("type", "any")]));
-    let secret = reads(true).then(|| attribute("secret", &[("type", "any"), ("write_only", "true")]));
-    if value.is_some() || secret.is_some() {
-        types += &block("resource \"box_reader\"", &value.into_iter().chain(secret).collect::<String>());
     }
     block("provider \"hashicorp/box\"", &types)
 }

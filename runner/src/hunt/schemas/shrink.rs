@@ -88,12 +88,14 @@ impl Shrinker<'_> {
             }
         }
         let sightings = self.sightings(&candidates)?;
-        let mut chain: Vec<Probe> = Vec::new();
-        for (edit, _) in tried.into_iter().zip(sightings).filter(|(_, sighting)| sighting.is_some()) {
+        let (mut chain, mut first): (Vec<Probe>, _) = (Vec::new(), None);
+        for (edit, sighting) in tried.into_iter().zip(sightings).filter(|(_, sighting)| sighting.is_some()) {
             chain.extend(edited(chain.last().unwrap_or(&self.probe), edit));
+            first = first.or(sighting);
         }
-        let sightings = self.sightings(&chain)?;
-        let smallest = chain.into_iter().zip(sightings).rev().find_map(|(probe, sighting)| Some((probe, sighting?)));
+        let sightings = [first].into_iter().chain(self.sightings(chain.get(1..).unwrap_or_default())?);
+        let shown = chain.into_iter().zip(sightings).filter_map(|(probe, sighting)| Some((probe, sighting?)));
+        let smallest = shown.last();
         let Some(smallest) = smallest else { return Ok(false) };
         (self.probe, self.sighting) = smallest;
         Ok(true)

@@ -34,13 +34,23 @@ impl Rule {
     }
 }
 
+/// How much a signature tells of the cause.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Precision {
+    /// All, as the place of a panic does.
+    Specific,
+    /// Many causes have it, so only what the shrunk probe needs tells them apart.
+    Shared,
+    /// The engine does not give its reason, because the value is sensitive.
+    Withheld,
+}
+
 #[derive(Clone, Debug)]
 pub struct Sighting {
     pub rule: Rule,
     /// What was seen, in words that stay the same while the probe shrinks.
     pub signature: String,
-    /// Whether the signature is enough to tell its cause, as the place of a panic is.
-    pub is_specific: bool,
+    pub precision: Precision,
     /// The panic's line, the error's summary, or else what was seen.
     pub symptom: String,
     /// What should have happened, and what did.
@@ -56,6 +66,9 @@ pub struct Sighting {
 
 impl Sighting {
     pub fn is_like(&self, other: &Self) -> bool {
+        if [self.precision, other.precision].contains(&Precision::Withheld) {
+            return self.rule == other.rule && self.symptom == other.symptom;
+        }
         self.rule == other.rule && self.signature == other.signature
     }
 }

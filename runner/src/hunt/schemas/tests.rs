@@ -10,6 +10,7 @@ use tfcorner_model::source::Source;
 use tfcorner_proto::value::{Path, Type, Value};
 use tfcorner_provider::Kind;
 
+use super::explanations::Explanations;
 use super::expr::{Expr, Form, Wrap};
 use super::generate::{self, Abilities};
 use super::oracles::Evidence;
@@ -192,4 +193,15 @@ fn generated_configuration_is_wrong_if_it_changes_the_object() {
     let generated = named(Generate, &[Expr::string("w001x")]);
     assert_eq!(fired(&generated, &Observation { plan: plan(Action::NoOp, "a", "a"), ..updated() }, None), []);
     assert_eq!(fired(&generated, &updated(), None), [Rule::Generated]);
+}
+
+#[test]
+fn an_explanation_excuses_a_probe_with_its_features_but_is_doubted_now_and_then() {
+    let (explanations, blamed) = (Explanations::default(), refused(Apply, "Provider produced invalid plan", ""));
+    let ignoring = Probe { ignores: Some(Path::default()), ..renamed() };
+    explanations.add(&ignoring, blamed.clone());
+    assert!(!explanations.excuse(&renamed(), &blamed));
+    assert!(!explanations.excuse(&ignoring, &refused(Apply, "Provider produced null object", "")));
+    let doubts: Vec<_> = (2..100).filter(|_| !explanations.excuse(&ignoring, &blamed)).collect();
+    assert_eq!(doubts, [8, 64]);
 }
