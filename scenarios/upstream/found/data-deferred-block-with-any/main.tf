@@ -1,0 +1,7 @@
+resource "corner_thing" "source" {}
+
+data "box_search" "a" {
+  filter {
+    value = corner_thing.source.id
+  }
+}

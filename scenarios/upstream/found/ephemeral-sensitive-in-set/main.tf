@@ -1,0 +1,3 @@
+ephemeral "box_pass" "a" {
+  grants = [{ code = sensitive("sesame") }]
+}

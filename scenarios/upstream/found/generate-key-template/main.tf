@@ -1,0 +1,6 @@
+import {
+  to = box_crate.a
+  id = "crate"
+}
+
+provider "box" {}

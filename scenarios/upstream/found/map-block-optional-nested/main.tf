@@ -1,0 +1,6 @@
+resource "box_crate" "a" {
+  shelf "top" {
+    item {}
+  }
+  shelf "bottom" {}
+}

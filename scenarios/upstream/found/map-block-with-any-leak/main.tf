@@ -1,0 +1,5 @@
+resource "box_crate" "a" {
+  shelf "top" {
+    code = "sesame"
+  }
+}

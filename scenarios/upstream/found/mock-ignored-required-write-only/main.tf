@@ -1,0 +1,7 @@
+resource "box_crate" "a" {
+  code = "sesame"
+
+  lifecycle {
+    ignore_changes = all
+  }
+}

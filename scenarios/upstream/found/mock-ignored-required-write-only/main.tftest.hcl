@@ -1,0 +1,7 @@
+mock_provider "box" {}
+
+run "create" {}
+
+run "again" {
+  command = plan
+}

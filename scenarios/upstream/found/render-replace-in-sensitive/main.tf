@@ -1,0 +1,5 @@
+variable "code" {}
+
+resource "box_crate" "a" {
+  lock = { code = var.code }
+}

@@ -1,0 +1,5 @@
+variable "content" {}
+
+resource "box_crate" "a" {
+  content = var.content
+}

@@ -1,0 +1,3 @@
+resource "box_crate" "a" {
+  name = "one"
+}
