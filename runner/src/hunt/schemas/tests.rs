@@ -166,8 +166,12 @@ fn a_change_is_hidden_if_a_side_an_unknown_or_the_reason_to_replace_is_not_shown
 #[test]
 fn a_value_is_wrong_if_it_is_lost_or_changes_though_ignored() {
     let stored = |name: &str| {
-        let instance =
-            Instance { value: object(name).into(), identity: Value::Null(Type::Dynamic).into(), tainted: false };
+        let instance = Instance {
+            value: object(name).into(),
+            identity: Value::Null(Type::Dynamic).into(),
+            tainted: false,
+            approximate: false,
+        };
         let state = State { resources: [(ADDRESS.to_owned(), instance)].into(), ..State::default() };
         Observation { applied: true, state: Some(state), ..updated() }
     };
