@@ -9,6 +9,8 @@ use super::fit::{Side, fit};
 use super::reader::{Reader, valid_path};
 use super::schema::{self, Flag, Member, Members, Presence, Shape, Surroundings};
 
+const MOST_REPAIRS: usize = 6;
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Probe {
     /// A resource, a data source, an ephemeral resource or an action.
@@ -76,6 +78,18 @@ impl Probe {
 
     /// The probe without anything that engines refuse on purpose, or `None` if its stages make no sense.
     pub fn valid(mut self) -> Option<Self> {
+        // One repair may call for another: an attribute that stops being write-only is then just sensitive.
+        for _ in 0..MOST_REPAIRS {
+            let repaired = self.clone().repaired()?;
+            if repaired == self {
+                break;
+            }
+            self = repaired;
+        }
+        Some(self)
+    }
+
+    fn repaired(mut self) -> Option<Self> {
         let first = self.stages.first_mut()?;
         match first.operation {
             Operation::Refresh | Operation::Show | Operation::Destroy => return None,

@@ -92,8 +92,10 @@ fn every_probe_makes_a_scenario_that_can_be_read() {
 #[test]
 fn edits_shrink_a_probe_to_what_its_oracle_needs() {
     let fires = |probe: &Probe| schema::all(&probe.members).iter().any(|(_, member)| member.has(Flag::Sensitive));
-    let suspects: Vec<_> = drawn(24).filter(fires).collect();
-    assert!(suspects.len() > 5);
+    // An attribute called `id` cannot move to the top, where the provider has its own.
+    let has_id = |probe: &Probe| schema::all(&probe.members).iter().any(|(name, _)| *name == "id");
+    let suspects: Vec<_> = drawn(40).filter(|probe| fires(probe) && !has_id(probe)).take(5).collect();
+    assert_eq!(suspects.len(), 5);
     for mut probe in suspects {
         for _ in 0..6 {
             for edit in edits::of(&probe) {
