@@ -2,6 +2,8 @@
 //! objects included, so no finding rests on a state that an engine could not have written.
 
 use tfcorner_hcl::write::quoted;
+use tfcorner_judge::noise::normalise;
+use tfcorner_model::address::Address;
 use tfcorner_model::observation::Observation;
 use tfcorner_model::tree::{self, Tree};
 
@@ -11,6 +13,7 @@ use super::observe::{self, observe};
 use super::oracles::{self, Fault, Outcome};
 use super::state::State;
 use super::write::{Block, Files, Names, PLANTED, Part, apply_block, configuration, providers, replaced, targets};
+use crate::compare::Panic;
 use crate::exit::Fatal;
 use crate::findings::Symptom;
 use crate::hunt::lab::Lab;
@@ -29,7 +32,7 @@ pub struct Replayed {
 struct Written {
     block: Block,
     /// The addresses in its options.
-    selected: Vec<tfcorner_model::address::Address>,
+    selected: Vec<Address>,
 }
 
 /// Runs a history alone from an empty state. `None` if its last step does not have a fault like `wanted`.
@@ -62,7 +65,8 @@ pub fn replay(lab: &Lab, history: &History, names: &Names, wanted: &Fault) -> Re
     let blocks = providers.into_iter().chain(written.into_iter().zip(&seen).enumerate().map(with_checks));
     let requires = features::required(history, names.is_built_in).map(|it| format!("requires = {}\n\n", quoted(it)));
     let steps = requires.unwrap_or_default() + &Block::file(&Vec::from_iter(blocks));
-    let line = Symptom::of(last, &[]).map(|symptom| symptom.line).filter(|line| line != PLANTED);
+    let crash = last.crash.as_ref().map(|crash| Panic::of(&crash.message).line);
+    let line = crash.or_else(|| outcome.engine_errors().next().map(|error| normalise::unwrapped(&error.summary)));
     Ok(Some(Replayed { fault, line, steps, tree: observe::tree(&files) }))
 }
 

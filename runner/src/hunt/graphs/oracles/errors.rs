@@ -1,22 +1,16 @@
 //! Every generated change is valid, so a crash or an error is a fault, unless upstream means it.
 
-use std::collections::BTreeSet;
-
 use regex::regex;
 use tfcorner_judge::noise::{cycle_members, normalise};
 use tfcorner_model::diagnostic::{Diagnostic, Phase};
 
+use super::cycles;
 use super::fault::{Fault, Rule};
 use super::outcome::Outcome;
 use crate::compare::Panic;
-use crate::hunt::graphs::model::{Edit, Kind, Step};
 
 /// The summaries of the errors by which an engine refuses, on purpose, something that can be generated.
 const INTENDED: [&str; 1] = ["Moved resource instances excluded by targeting"];
-
-const FORGOTTEN: &str = "cycle through a forgotten object";
-const UNINHERITED: &str = "cycle after create_before_destroy is no longer inherited";
-const REVERSED: &str = "cycle after a dependency is reversed";
 
 pub fn fault(outcome: &Outcome) -> Option<Fault> {
     if let Some(crash) = &outcome.seen.crash {
@@ -36,7 +30,7 @@ pub fn fault(outcome: &Outcome) -> Option<Fault> {
     );
     // An error with no detail is raised in one place of an engine, and one about an expression in many.
     let names_its_cause = match cycle_members(&error.summary) {
-        Some(_) => [FORGOTTEN, REVERSED, UNINHERITED].contains(&kind.as_str()),
+        Some(_) => cycles::has_one_cause(&kind),
         None => error.detail.is_empty(),
     };
     Some(Fault {
@@ -55,67 +49,10 @@ fn panic(trace: &str) -> String {
 
 fn kind(outcome: &Outcome, error: &Diagnostic) -> String {
     match cycle_members(&error.summary) {
-        Some(members) => cycle(outcome, &members),
+        Some(members) => cycles::kind(outcome, &members),
         None if error.phase == Phase::Apply => format!("{} in apply", unnamed(&error.summary)),
         None => unnamed(&error.summary),
     }
-}
-
-/// Tells cycles apart by their rarest kind of member.
-fn cycle(outcome: &Outcome, members: &BTreeSet<String>) -> String {
-    let has = |words: &str| members.iter().any(|member| outcome.part.names.occur_in(member) && member.contains(words));
-    let kinds = [
-        (has("(forget"), FORGOTTEN),
-        (has("action."), "cycle through an action"),
-        (has("ephemeral."), "cycle through an ephemeral resource"),
-        (has("provider["), "cycle through a provider"),
-        (is_reversed(outcome), REVERSED),
-        (is_uninherited(outcome), UNINHERITED),
-        (has("(destroy"), "cycle through a destroyed object"),
-    ];
-    kinds.into_iter().find(|(is_so, _)| *is_so).map_or("cycle in the configuration", |(_, kind)| kind).to_owned()
-}
-
-/// Whether the dependencies in the state and those in the configuration have a cycle between them.
-fn is_reversed(outcome: &Outcome) -> bool {
-    let (graph, names) = (&outcome.part.step.graph, outcome.part.names);
-    let resources = || graph.nodes.keys().copied().filter(|id| graph[*id].kind.is_resource());
-    let address = |id| names.address(graph, id).to_string();
-    let mut edges = BTreeSet::new();
-    for id in resources() {
-        let dependencies = graph.dependencies(id);
-        edges.extend(resources().filter(|to| dependencies.contains(to)).map(|to| (address(id), address(to))));
-    }
-    for object in &outcome.before {
-        edges.extend(object.dependencies.iter().map(|to| (moved(outcome, &object.resource()), moved(outcome, to))));
-    }
-    // An edge to what has no edge of its own is in no cycle.
-    while let Some(edge) = edges.iter().find(|(_, to)| edges.iter().all(|(from, _)| from != to)).cloned() {
-        edges.remove(&edge);
-    }
-    !edges.is_empty()
-}
-
-/// Whether an object is stored with `create_before_destroy`, and depends on a resource that no longer has it.
-fn is_uninherited(outcome: &Outcome) -> bool {
-    let (graph, names) = (&outcome.part.step.graph, outcome.part.names);
-    let destroying_first =
-        graph.nodes.keys().filter(|id| graph[**id].kind == Kind::Managed && !graph.creates_first(**id));
-    destroying_first.map(|id| names.address(graph, *id).to_string()).any(|address| {
-        outcome
-            .before
-            .iter()
-            .any(|object| object.creates_first && object.dependencies.iter().any(|to| moved(outcome, to) == address))
-    })
-}
-
-/// The address that a resource of the state has after the step's moves.
-fn moved(outcome: &Outcome, address: &str) -> String {
-    let (Step { previous, graph, events }, names) = (outcome.part.step, outcome.part.names);
-    let mut kept = previous.nodes.keys().copied().filter(|id| graph.kind(*id) == Some(Kind::Managed));
-    let is_moved = |id| graph.path(id).into_iter().any(|outer| events.contains(&Edit::Moved(outer)));
-    let id = kept.find(|id| is_moved(*id) && names.address(previous, *id).to_string() == address);
-    id.map_or(address.to_owned(), |id| names.address(graph, id).to_string())
 }
 
 /// A message without the addresses, keys and names in it.

@@ -1,5 +1,6 @@
 //! The rules that one step of one graph is held to.
 
+mod cycles;
 mod errors;
 mod evidence;
 mod fault;

@@ -118,9 +118,14 @@ fn undone(outcome: &Outcome, planned: &Planned) -> Option<Fault> {
         (None, _) => return None,
     };
     let what = format!("the plan says to {part} the object, and the apply succeeds without doing so");
-    let is_deposed =
-        planned.is_deposed || (planned.change.action == Action::CreateThenDelete && skipped == Some(&Verb::Delete));
-    let kind = format!("{part} {}skipped", if is_deposed { "of a deposed object " } else { "" });
+    let kind = match (skipped, planned.change.action) {
+        (Some(Verb::Delete), action) if planned.is_deposed || action == Action::CreateThenDelete => {
+            "delete of a deposed object skipped".to_owned()
+        }
+        // One part of an engine makes creates, updates and replacements.
+        (Some(_), action) if action != Action::Delete => "change skipped".to_owned(),
+        _ => format!("{part} skipped"),
+    };
     Some(fault(outcome, Rule::NotAsPlanned, &kind, &address, &what))
 }
 

@@ -153,7 +153,9 @@ impl<'a> Outcome<'a> {
         match verb {
             Verb::Create => {
                 let new = self.current(&planned.address.to_string());
-                Some(new.is_some_and(|new| !new.is_tainted && self.before.iter().all(|old| old.id != new.id)))
+                // An object that the step imports is not in the state before it, and yet is not new.
+                let is_new = |id: &str| id != planned.old_id() && self.before.iter().all(|old| old.id != id);
+                Some(new.is_some_and(|new| !new.is_tainted && is_new(&new.id)))
             }
             Verb::Delete => Some(old.is_none()),
             Verb::Update if old.is_some_and(|old| differs(old, &planned.change.before.value)) => Some(true),

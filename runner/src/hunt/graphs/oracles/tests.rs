@@ -148,6 +148,14 @@ fn a_cycle_is_told_by_whether_a_dependency_was_reversed() {
 }
 
 #[test]
+fn a_cycle_is_told_by_whether_create_before_destroy_was_lost_or_gained() {
+    let (cycle, first) = ("Cycle: box_crate.a (destroy), box_crate.b", Edit::CreateBeforeDestroy(B, true));
+    let kinds = |start: &[Edit], edits: &[Edit]| Run::new(start, edits, [Action::NoOp; 2]).error(cycle).leaving(&[]);
+    assert_eq!(kinds(&[first], &[Edit::Remove(B)]), ["cycle after create_before_destroy is no longer inherited"]);
+    assert_eq!(kinds(&[], &[first, Edit::Remove(A)]), ["cycle after create_before_destroy is gained"]);
+}
+
+#[test]
 fn the_state_must_hold_just_the_objects_that_exist() {
     let replacing = Run::new(&[], &[Edit::CreateBeforeDestroy(B, true)], [Action::NoOp, Action::CreateThenDelete]);
     let stuck = replacing.clone().did(Verb::Create, B).failed(Verb::Delete, B);
@@ -174,7 +182,7 @@ fn an_object_that_could_not_be_replaced_stays_tainted() {
 #[test]
 fn an_apply_must_do_all_of_its_plan_and_no_more() {
     let updating = Run::new(&[], &[Edit::Update(A)], [Action::Update, Action::NoOp]);
-    assert_eq!(updating.leaving(&[Old(A), Old(B)]), ["update skipped"]);
+    assert_eq!(updating.leaving(&[Old(A), Old(B)]), ["change skipped"]);
     let updated = updating.did(Verb::Update, A);
     assert_eq!(updated.leaving(&[Updated(A), Old(B)]), SILENT);
     assert_eq!(updated.leaving(&[Old(A), Old(B)])[0], "stale in the state");

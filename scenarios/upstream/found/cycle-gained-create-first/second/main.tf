@@ -1,0 +1,5 @@
+resource "terraform_data" "mast" {
+  lifecycle {
+    create_before_destroy = true
+  }
+}
