@@ -16,17 +16,17 @@ pub fn has_one_cause(kind: &str) -> bool {
     [FORGOTTEN, REVERSED, UNINHERITED, GAINED].contains(&kind)
 }
 
-/// The kind of a cycle, by its rarest kind of member or by what the step has changed.
+/// The kind of a cycle, by what the step has changed, or else by its rarest kind of member.
 pub fn kind(outcome: &Outcome, members: &BTreeSet<String>) -> String {
     let has = |words: &str| members.iter().any(|member| outcome.part.names.occur_in(member) && member.contains(words));
     let kinds = [
         (has("(forget"), FORGOTTEN),
-        (has("action."), "cycle through an action"),
-        (has("ephemeral."), "cycle through an ephemeral resource"),
-        (has("provider["), "cycle through a provider"),
         (is_reversed(outcome), REVERSED),
         (is_uninherited(outcome), UNINHERITED),
         (is_gained(outcome), GAINED),
+        (has("action."), "cycle through an action"),
+        (has("ephemeral."), "cycle through an ephemeral resource"),
+        (has("provider["), "cycle through a provider"),
         (has("(destroy"), "cycle through a destroyed object"),
     ];
     kinds.into_iter().find(|(is_so, _)| *is_so).map_or("cycle in the configuration", |(_, kind)| kind).to_owned()
@@ -65,7 +65,7 @@ fn is_uninherited(outcome: &Outcome) -> bool {
     })
 }
 
-/// Whether a resource has gained `create_before_destroy`, too late for a removed one that its object depends on.
+/// Whether a resource has gained `create_before_destroy`, too late for an object that it depends on.
 fn is_gained(outcome: &Outcome) -> bool {
     let (graph, names) = (&outcome.part.step.graph, outcome.part.names);
     let block = |object: &Object| {
@@ -77,7 +77,7 @@ fn is_gained(outcome: &Outcome) -> bool {
             .find(|id| graph[*id].kind == Kind::Managed && names.address(graph, *id).to_string() == address)
     };
     let creates_first = |object: &Object| block(object).is_some_and(|id| graph.creates_first(id));
-    let destroyed_first = || outcome.before.iter().filter(|object| !object.creates_first && !creates_first(object));
+    let destroyed_first = || outcome.before.iter().filter(|object| !object.creates_first);
     let mut dependents = outcome.before.iter().filter(|object| creates_first(object));
     dependents.any(|dependent| destroyed_first().any(|object| dependent.dependencies.contains(&object.resource())))
 }
