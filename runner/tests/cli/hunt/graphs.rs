@@ -1,7 +1,7 @@
 //! The family of graphs finds catalogued bugs unprompted, and is silent where an engine does right.
 
 use super::rig::{all_show_again, causes, hunt};
-use crate::rig::{OLD_TERRAFORM, Project, Ran, TERRAFORM, TOFU, bundled};
+use crate::rig::{OLD_TERRAFORM, Project, Ran, TERRAFORM, bundled};
 
 fn one_round(project: &Project, engine: &str, seed: &str, more: &[&str]) -> Ran {
     hunt(project, engine, &[&["--only", "graphs", "--rounds", "1", "--seed", seed], more].concat())
@@ -28,9 +28,18 @@ fn a_finding_is_shrunk_to_what_it_needs_and_has_no_written_state() {
 }
 
 #[test]
+fn an_old_terraform_shows_its_catalogued_bugs() {
+    let ran = one_round(&Project::new(&[]), OLD_TERRAFORM, "9", &[]);
+    let wanted = [
+        // target-skips-deposed and cycle-reversed-dependency
+        "apply-differs-from-plan: delete of a deposed object skipped, with target",
+        "valid-change-fails: cycle after a dependency is reversed",
+    ];
+    assert_eq!(causes(ran.exits(1), "findings"), wanted);
+}
+
+#[test]
 fn histories_that_an_engine_gets_right_give_no_finding() {
-    for engine in [OLD_TERRAFORM, TOFU] {
-        let ran = one_round(&Project::new(&[]), engine, "9", &[]);
-        assert!(ran.exits(0).json["cases"].as_u64().unwrap() >= 24, "{}", ran.text);
-    }
+    let ran = one_round(&Project::new(&[]), TERRAFORM, "9", &[]);
+    assert!(ran.exits(0).json["cases"].as_u64().unwrap() >= 24, "{}", ran.text);
 }

@@ -1,0 +1,7 @@
+resource "yard_post" "sign" {
+  place = "west"
+
+  lifecycle {
+    create_before_destroy = true
+  }
+}
