@@ -1,0 +1,7 @@
+resource "box_crate" "a" {
+  shelf = {}
+
+  lifecycle {
+    ignore_changes = [shelf.name]
+  }
+}

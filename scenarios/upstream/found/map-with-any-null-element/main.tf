@@ -1,0 +1,3 @@
+resource "box_crate" "a" {
+  disks = { a = null, b = { size = "large" } }
+}

@@ -1,0 +1,3 @@
+resource "box_crate" "a" {
+  locks = [null, {}]
+}
