@@ -1,0 +1,5 @@
+module "old" { source = "./old" }
+module "lamp" {
+  source = "./lamp"
+  lifecycle { enabled = module.old.lit }
+}

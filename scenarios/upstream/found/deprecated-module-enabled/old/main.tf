@@ -1,0 +1,4 @@
+output "lit" {
+  value      = true
+  deprecated = "Use another."
+}

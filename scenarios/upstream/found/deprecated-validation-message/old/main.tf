@@ -1,0 +1,4 @@
+output "reason" {
+  value      = "It has expired."
+  deprecated = "Use another."
+}

@@ -1,0 +1,1 @@
+output "result" { value = matchkeys([1], [["oak"]], [toset([1])]) }
