@@ -132,7 +132,7 @@ mod tests {
         let rule = Member::block(Nesting::List, Default::default());
         let schema = Member::block(Nesting::Single, [("rule".to_owned(), rule)].into());
         let file =
-            r#"{"resource": {"a": {"b": {"depends_on": ["x.y"], "map": {"k": "\"${f("1")}\n"}, "rule": [{}, {}]}}}}"#;
+            r#"{"resource": {"a": {"b": {"depends_on": ["x.y"], "map": {"k": "\"${f(\"1\")}\n"}, "rule": [{}, {}]}}}}"#;
         let expected = "resource \"a\" \"b\" {\n  depends_on = [x.y]\n  map        = { \"k\" = \"\\\"${f(\"1\")}\\n\" }\n\n  \
                         rule {}\n\n  rule {}\n}\n";
         assert_eq!(read(file, &|_, _| Some(schema.clone())).unwrap()[0].spelt(), expected);

@@ -68,7 +68,9 @@ impl Subject for Call {
             flaw,
             Flaw::Differs | Flaw::LostMark | Flaw::LateMark | Flaw::BrokenPromise(_) | Flaw::FailsOnly(_)
         );
-        !(is_about_marks && ABOUT_MARKS.contains(&self.operation()))
+        // OpenTofu has chosen to refuse a value that is partly unknown.
+        let is_meant = self.operation() == "encode_expr" && matches!(flaw, Flaw::FailsOnly(_));
+        !(is_meant || (is_about_marks && ABOUT_MARKS.contains(&self.operation())))
     }
 
     fn other_forms(&self) -> &'static [Form] {
