@@ -8,10 +8,12 @@ provider "hashicorp/house" {
   }
 }
 
-plan "import" {
-  # Fixed on the way to 1.16.0 or 1.17.0; the first is assumed.
+# Under `-json` it is an error about marks, and no crash.
+command "plan" {
+  args = ["plan"]
+
   # Fixed on the main branch after 1.16 had left it.
   known_bug "terraform < 1.17" {
-    error { summary = containing("value has marks") }
+    crash { message = containing("value is marked") }
   }
 }

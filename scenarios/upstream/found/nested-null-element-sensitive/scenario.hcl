@@ -9,13 +9,16 @@ provider "hashicorp/box" {
   }
 }
 
-plan "create" {
+# Before Terraform 1.8, it is showing the plan that crashes.
+command "plan" {
+  args = ["plan"]
+
   expect {
-    resource "box_crate.a" { planned = { locks = [null] } }
+    text { matches = containing("1 to add") }
   }
 
-  # Measured on Terraform 1.8.5, and not on 1.7.5.
-  known_bug "terraform >= 1.8.5 || tofu" {
+  # Measured on Terraform 1.5.7, and not on 1.3.9.
+  known_bug "terraform >= 1.5.7 || tofu" {
     crash { message = containing("interface {} is nil, not map[string]interface {}") }
   }
 }
