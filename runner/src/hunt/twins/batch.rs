@@ -12,7 +12,7 @@ use tfcorner_proto::value::{Type, Value};
 
 use super::subject::{Failure, Outcome};
 use crate::compare::Panic;
-use crate::exit::Fatal;
+use crate::exit::{Exit, Fatal};
 use crate::hunt::lab::{Lab, PLAINLY};
 
 /// A batch of no more probes ends at the first that kills the engine, which is all that shrinking wants to know.
@@ -90,14 +90,22 @@ impl Sheets {
 pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>, Fatal> {
     let mut outcomes = vec![Outcome::NotRun; count];
     let mut pending: Vec<Vec<usize>> = vec![(0..count).collect()];
-    let mut has_unread = false;
+    let mut unread = None;
     for _ in 0..most_launches(count) {
         pending.retain(|slots| !slots.is_empty());
         let Some(mut slots) = pending.pop() else { break };
         let mut sheets = layout.lay_out(&slots);
         let tree = std::mem::take(&mut sheets.tree);
         let seen = if layout.is_applied() { lab.observe("apply \"batch\" {}", tree, PLAINLY) } else { plan(lab, tree) };
-        let seen = seen?.pop().ok_or_else(|| Fatal::surroundings("the batch was not run"))?;
+        let seen = match seen {
+            Ok(mut seen) => seen.pop().unwrap_or_default(),
+            // An engine can write a value into a plan that neither we nor it can read.
+            Err(fatal) if fatal.exit == Exit::Surroundings => {
+                unread = Some(fatal);
+                Observation::default()
+            }
+            Err(fatal) => return Err(fatal),
+        };
         let blamed: Vec<_> = seen.errors().filter_map(|error| Some((sheets.slot_of(error)?, error))).collect();
         for (slot, error) in blamed.iter().rev() {
             outcomes[*slot] = Outcome::Failed(Failure::of(error));
@@ -106,7 +114,9 @@ pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>,
         let is_tolerated = blamed.len() == seen.errors().count() && seen.errors().all(|error| layout.tolerates(error));
         let plan = if seen.failed() { None } else { seen.plan.as_ref() };
         let values = plan.and_then(|plan| layout.values(&slots, plan));
-        has_unread |= plan.is_some() && values.is_none();
+        if plan.is_some() && values.is_none() {
+            unread = Some(Fatal::surroundings("the values of the probes cannot be read exactly from the plan"));
+        }
         if let Some(values) = values {
             for (slot, value) in slots.iter().zip(values) {
                 outcomes[*slot] = Outcome::Value(value);
@@ -128,10 +138,11 @@ pub fn run(lab: &Lab, count: usize, layout: &dyn Layout) -> Result<Vec<Outcome>,
         }
     }
     // One value that cannot be read is left out as a crash is. If none can, the hunt would be blind.
-    if has_unread && count > SMALL_BATCH && !outcomes.iter().any(|outcome| matches!(outcome, Outcome::Value(_))) {
-        return Err(Fatal::surroundings("the values of the probes cannot be read exactly from the plan"));
+    let has_values = outcomes.iter().any(|outcome| matches!(outcome, Outcome::Value(_)));
+    match unread {
+        Some(fatal) if count > SMALL_BATCH && !has_values => Err(fatal),
+        _ => Ok(outcomes),
     }
-    Ok(outcomes)
 }
 
 /// Enough to find the first crash of a small batch, and a few in a large one.
